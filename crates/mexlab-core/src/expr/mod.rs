@@ -1,0 +1,118 @@
+//! Integer expressions with variables, with the operators and precedence of Python and `^` as the power.
+//!
+//! ```
+//! use mexlab_core::{Source, expr::{Expr, Names}};
+//!
+//! let formula = Expr::parse(Source::new("2k^2 + 1").text(), &Names::variables(&["k"]))?;
+//! assert_eq!(formula.evaluate(&[5.into()])?, 51.into());
+//! # Ok::<(), mexlab_core::Error>(())
+//! ```
+//!
+//! An expression is held as a flat postfix program, so that a long one needs no deep stack.
+
+mod evaluate;
+mod literal;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use crate::IBig;
+
+/// The names that an expression may use.
+#[derive(Clone, Debug, Default)]
+pub struct Names<'a> {
+    /// The variables, in the order in which their values will be given.
+    pub variables: &'a [&'a str],
+    /// Named constants. These may hold hyphens and may be typed in quotes.
+    pub constants: &'a [(&'a str, i64)],
+}
+
+impl<'a> Names<'a> {
+    /// Variables and no constants.
+    pub fn variables(variables: &'a [&'a str]) -> Self {
+        Self { variables, constants: &[] }
+    }
+}
+
+/// A parsed expression. Comparisons and logic give 1 for true and 0 for false.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    steps: Vec<Step>,
+    /// The text of each step, as offsets into the parsed text.
+    spans: Vec<Range<usize>>,
+    large: Vec<IBig>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Small(i64),
+    Large(usize),
+    Variable(usize),
+    Unary(Unary),
+    Binary(Binary),
+    /// Jumps to the target when the truth of the top value equals the flag, and else drops that value.
+    JumpIf(bool, usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Unary {
+    Negate,
+    Not,
+    Abs,
+    Isqrt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+    Power,
+    Gcd,
+    Lcm,
+    Min,
+    Max,
+    /// Holds when the ordering's bit is set: 1 for less, 2 for equal, 4 for greater.
+    Compare(u8),
+}
+
+impl Expr {
+    /// The places in [`Names::variables`] of the variables that occur, with repeats.
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.steps.iter().filter_map(|step| if let Step::Variable(slot) = step { Some(*slot) } else { None })
+    }
+
+    /// An upper bound on the degree, if the expression is a polynomial in its variables.
+    pub fn degree(&self) -> Option<u32> {
+        let mut degrees: Vec<u32> = Vec::new();
+        for (at, step) in self.steps.iter().enumerate() {
+            let degree = match *step {
+                Step::Small(_) | Step::Large(_) => 0,
+                Step::Variable(_) => 1,
+                Step::Unary(operator) => {
+                    degrees.pop().filter(|&inner| inner == 0 || operator == Unary::Negate)?
+                }
+                Step::JumpIf(..) => return None,
+                Step::Binary(operator) => {
+                    match (degrees.pop()?, degrees.pop()?, operator, self.steps[at - 1]) {
+                        (0, 0, ..) => 0,
+                        (right, left, Binary::Add | Binary::Subtract, _) => left.max(right),
+                        (right, left, Binary::Multiply, _) => left.checked_add(right)?,
+                        (0, left, Binary::Divide, _) => left,
+                        (0, left, Binary::Power, Step::Small(power)) => {
+                            left.checked_mul(power.try_into().ok()?)?
+                        }
+                        _ => return None,
+                    }
+                }
+            };
+            degrees.push(degree);
+        }
+        degrees.pop()
+    }
+}

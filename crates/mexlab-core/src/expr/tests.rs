@@ -1,0 +1,123 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::{Result, Source};
+
+fn integer(typed: &str) -> Result<String> {
+    Ok(Source::new(typed).text().integer()?.to_string())
+}
+
+#[test]
+fn integers_read_as_in_python() {
+    for (typed, value) in [
+        ("1_000_000", "1000000"),
+        ("1e6", "1000000"),
+        ("2.5E+3", "2500"),
+        ("5.0", "5"),
+        ("007", "7"),
+        ("2**64-1", "18446744073709551615"),
+        ("2^3^2", "512"),
+        ("-2^2", "-4"),
+        ("2 + 3*4", "14"),
+        ("10 - 3 - 2", "5"),
+        ("-7//2", "-4"),
+        ("7 % -3", "-2"),
+        ("12/4", "3"),
+        ("(-1)^(10^30+1)", "-1"),
+        ("0^0", "1"),
+        ("gcd(12, 18, 27) + lcm(4,6) + min(1,2) + max(1,2) + abs(-1) + isqrt(99)", "28"),
+        ("1 < 2 < 3 and not 3 > 2 > 2", "1"),
+        ("2 < 1 < 3 < 4", "0"),
+        ("0 and 1/0 or 7", "7"),
+    ] {
+        assert_eq!(integer(typed).unwrap(), value, "{typed}");
+    }
+}
+
+#[test]
+fn faults_point_at_their_place() {
+    for (typed, says, place) in [
+        ("1 + 7/2", "exact", "7/2"),
+        ("9^9^9^9", "limit", "9^9^9"),
+        ("1e100000", "limit", "1e100000"),
+        ("1e99999999999", "limit", "1e99999999999"),
+        ("2.5", "whole", "2.5"),
+        ("1.000", "ambiguous", "1.000"),
+        ("3 + x5", "x5", "x5"),
+        ("2^-1", "negative", "2^-1"),
+        ("(1", "`)`", ""),
+        ("1 2", "operator", "2"),
+        ("gdc(1,2)", "function", "gdc"),
+    ] {
+        let error = integer(typed).unwrap_err();
+        let found = error.place().unwrap();
+        assert!(error.to_string().contains(says), "{typed}: {error}");
+        assert_eq!(&found.excerpt[found.span.clone()], place);
+    }
+}
+
+#[test]
+fn nesting_is_limited_and_length_is_not() {
+    let nested = |depth| format!("{}1{}", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(integer(&nested(1000)).unwrap(), "1");
+    assert!(integer(&nested(20_000)).unwrap_err().to_string().contains("limit"));
+    assert!(integer(&"-".repeat(20_000)).unwrap_err().to_string().contains("limit"));
+    assert_eq!(integer(&["1"; 100_000].join("+")).unwrap(), "100000");
+}
+
+#[test]
+fn constants_may_hold_hyphens_and_quotes() {
+    let names = Names { variables: &["class"], constants: &[("weak", 1), ("weak-left", 2)] };
+    for typed in ["class == weak-left", "class == 'weak-left'", "class - weak == weak"] {
+        assert_eq!(Expr::parse(Source::new(typed).text(), &names).unwrap().evaluate_small(&[2]), Some(1));
+    }
+}
+
+#[test]
+fn polynomials_know_their_degree() {
+    let degree = |typed| Expr::parse(Source::new(typed).text(), &Names::variables(&["k"])).unwrap().degree();
+    assert_eq!(["3k+2^5", "k*(k+1)/2", "(k^2+1)^3"].map(degree), [Some(1), Some(2), Some(6)]);
+    assert_eq!(["2^k", "k%5", "k//2", "max(k,3)"].map(degree), [None; 4]);
+}
+
+#[test]
+fn words_skip_functions_and_exponents() {
+    let source = Source::new("a, 2b+1e3, gcd(a, m-b)");
+    assert_eq!(
+        Expr::words(source.text()).iter().map(|word| word.as_str()).collect::<Vec<_>>(),
+        ["a", "b", "m"]
+    );
+}
+
+fn formula() -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![Just("x".to_owned()), (-9..10_i64).prop_map(|n| format!("({n})"))];
+    let operator =
+        prop::sample::select(&["+", "-", "*", "/", "//", "%", "^", "<", "==", ">=", "and", "or"][..]);
+    leaf.prop_recursive(4, 24, 2, move |inner| {
+        prop_oneof![
+            (inner.clone(), operator.clone(), inner.clone()).prop_map(|(a, op, b)| format!("({a} {op} {b})")),
+            (inner.clone(), "gcd|lcm|min|max", inner.clone()).prop_map(|(a, f, b)| format!("{f}({a},{b})")),
+            (inner, "abs|isqrt|-|not ").prop_map(|(a, f)| format!("({f}({a}))")),
+        ]
+    })
+}
+
+proptest! {
+    #[test]
+    fn machine_words_agree_with_exact_values(
+        typed in formula(),
+        x in prop_oneof![-20..20_i64, Just(i64::MIN), Just(i64::MAX)],
+    ) {
+        let expr = Expr::parse(Source::new(&typed).text(), &Names::variables(&["x"])).unwrap();
+        if let Some(small) = expr.evaluate_small(&[x]) {
+            prop_assert_eq!(expr.evaluate(&[x.into()]).unwrap(), IBig::from(small));
+        }
+    }
+
+    #[test]
+    fn every_refusal_has_a_place(typed in "[0-9ekx_.()+*/^<=!,'é -]{0,12}") {
+        if let Err(error) = integer(&typed) {
+            prop_assert!(error.place().is_some());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What every mexlab crate shares: numbers and expressions as people type them, the status of a claim,
+//! budgets with progress, plain report data, and errors that point at their cause.
+//!
+//! This crate is a part of `mexlab`, which is the stable interface.
+
+mod arguments;
+mod budget;
+mod claim;
+mod error;
+pub mod expr;
+mod facts;
+pub mod file;
+pub mod number;
+mod outcome;
+mod set;
+mod terms;
+mod text;
+pub mod units;
+
+pub use arguments::Arguments;
+pub use budget::{Budget, Progress, Task};
+pub use claim::{Claim, Known, Status};
+pub use dashu_int::{IBig, UBig, ops};
+pub use error::{Error, ErrorKind, Place, Result};
+pub use facts::{Datum, Fact, Facts};
+pub use outcome::{Outcome, Player};
+pub use terms::{Sink, Terms};
+pub use text::{Source, Text};
+
+/// The deepest nesting of brackets or operators that any parser accepts.
+pub const MAX_NESTING: usize = 1000;

@@ -1,0 +1,66 @@
+//! A sequence handed over in blocks, so that it never has to be held whole.
+
+use crate::{Datum, Result};
+
+/// Consecutive terms of a sequence, in the form that their solver has them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Terms<'a> {
+    /// This many impartial outcomes, packed from the lowest bit: 1 is P and 0 is N. Spare bits are ignored.
+    Losing(&'a [u64], usize),
+    /// Nim-values.
+    Nimbers(&'a [u32]),
+    /// Anything else: letters, scores, game values, pairs.
+    Data(&'a [Datum]),
+}
+
+/// Takes the blocks of a sequence in order. An error ends the stream.
+pub type Sink<'a> = dyn FnMut(Terms) -> Result<()> + 'a;
+
+impl Terms<'_> {
+    /// How many terms there are.
+    pub fn len(self) -> usize {
+        match self {
+            Self::Losing(_, len) => len,
+            Self::Nimbers(values) => values.len(),
+            Self::Data(data) => data.len(),
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The term at `index`.
+    pub fn get(self, index: usize) -> Datum {
+        match self {
+            Self::Losing(words, _) => {
+                if words[index / 64] >> (index % 64) & 1 == 1 { 'P' } else { 'N' }.into()
+            }
+            Self::Nimbers(values) => values[index].into(),
+            Self::Data(data) => data[index].clone(),
+        }
+    }
+
+    /// Visits the index of each P-position: each term that is the letter P or the nim-value 0.
+    pub fn for_each_losing(self, mut visit: impl FnMut(usize)) {
+        match self {
+            Self::Losing(words, len) => {
+                for (at, &word) in words[..len.div_ceil(64)].iter().enumerate() {
+                    let mut rest = word & u64::MAX >> (64 * (at + 1)).saturating_sub(len);
+                    while rest != 0 {
+                        visit(64 * at + rest.trailing_zeros() as usize);
+                        rest &= rest - 1;
+                    }
+                }
+            }
+            Self::Nimbers(values) => (0..values.len()).filter(|&at| values[at] == 0).for_each(visit),
+            Self::Data(data) => {
+                (0..data.len())
+                    .filter(|&at| matches!(&data[at], Datum::Text(text) if text == "P"))
+                    .for_each(visit);
+            }
+        }
+    }
+}

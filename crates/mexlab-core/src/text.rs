@@ -1,0 +1,260 @@
+//! The user's text, and slices of it that remember where they came from.
+
+use std::{fmt, ops::Range};
+
+use crate::{Error, MAX_NESTING, Place, Result};
+
+/// A whole argument or file, with typographic look-alikes replaced by their ASCII forms.
+#[derive(Clone, Debug)]
+pub struct Source {
+    file: Option<String>,
+    content: String,
+}
+
+impl Source {
+    /// Text typed or pasted by the user.
+    pub fn new(typed: &str) -> Self {
+        let mut content = String::with_capacity(typed.len());
+        let mut letters = typed.chars().peekable();
+        let mut raised = false;
+        while let Some(letter) = letters.next() {
+            let exponent = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == letter);
+            if exponent.is_some() && !raised {
+                content.push('^');
+            }
+            raised = exponent.is_some();
+            match letter {
+                _ if raised => content.extend(exponent.and_then(|digit| char::from_digit(digit as u32, 10))),
+                '\r' if letters.peek() == Some(&'\n') => {}
+                '\\' if matches!(letters.peek(), Some('{' | '}')) => {}
+                '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
+                '…' => content.push_str("..."),
+                '≤' => content.push_str("<="),
+                '≥' => content.push_str(">="),
+                '≠' => content.push_str("!="),
+                _ => content.push(plain_form(letter)),
+            }
+        }
+        Self { file: None, content }
+    }
+
+    /// The content of the file called `name`.
+    pub fn of_file(name: &str, content: &str) -> Self {
+        Self { file: Some(name.to_owned()), ..Self::new(content) }
+    }
+
+    /// All of the text, without the space around it.
+    pub fn text(&self) -> Text<'_> {
+        Text { source: self, start: 0, end: self.content.len() }.trim()
+    }
+
+    /// Replaces the given bytes by spaces, so that later errors still name the right line.
+    pub(crate) fn blank(&mut self, ranges: &[Range<usize>]) {
+        for range in ranges {
+            self.content.replace_range(range.clone(), &" ".repeat(range.len()));
+        }
+    }
+}
+
+fn plain_form(letter: char) -> char {
+    match letter {
+        '\r' | '\n' => '\n',
+        '\u{ff01}'..='\u{ff5e}' => char::from((letter as u32 - 0xfee0) as u8),
+        '−' | '‐' | '‑' => '-',
+        '×' | '·' | '∗' => '*',
+        '、' => ',',
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        _ if letter.is_whitespace() => ' ',
+        _ => letter,
+    }
+}
+
+/// A slice of a [`Source`]. Errors made from it point at it.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    source: &'a Source,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Text<'a> {
+    /// The characters themselves.
+    pub fn as_str(self) -> &'a str {
+        &self.source.content[self.start..self.end]
+    }
+
+    /// The length in bytes.
+    pub fn len(self) -> usize {
+        self.end - self.start
+    }
+
+    /// Whether there is nothing here.
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    /// The bytes of the whole source that this slice covers.
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// The part at the given byte offsets.
+    #[must_use]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        Self { start: self.start + range.start, end: self.start + range.end, ..self }
+    }
+
+    /// The part from a byte offset to the end.
+    #[must_use]
+    pub fn skip(self, offset: usize) -> Self {
+        self.slice(offset..self.len())
+    }
+
+    /// The same without the space around it.
+    #[must_use]
+    pub fn trim(self) -> Self {
+        let lead = self.len() - self.as_str().trim_start().len();
+        self.slice(lead..lead + self.as_str().trim().len())
+    }
+
+    /// The lines, trimmed.
+    pub fn lines(self) -> impl Iterator<Item = Self> {
+        let mut offset = 0;
+        self.as_str().split('\n').map(move |line| {
+            offset += line.len() + 1;
+            self.slice(offset - line.len() - 1..offset - 1).trim()
+        })
+    }
+
+    /// The trimmed parts between those `separators` that stand outside all brackets.
+    ///
+    /// Fails where the brackets do not match.
+    pub fn split(self, separators: &[char]) -> Result<Vec<Self>> {
+        let mut open: Vec<(usize, char)> = Vec::new();
+        let (mut parts, mut start) = (Vec::new(), 0);
+        for (at, letter) in self.as_str().char_indices() {
+            let here = self.slice(at..at + letter.len_utf8());
+            if let Some(closer) = closer_of(letter) {
+                if open.len() == MAX_NESTING {
+                    return Err(here.too_deep());
+                }
+                open.push((at, closer));
+            } else if matches!(letter, ')' | ']' | '}') {
+                if open.pop().map(|(_, closer)| closer) != Some(letter) {
+                    return Err(here.error(format!("`{letter}` has no opening bracket to match")));
+                }
+            } else if open.is_empty() && separators.contains(&letter) {
+                parts.push(self.slice(start..at).trim());
+                start = at + letter.len_utf8();
+            }
+        }
+        if let Some((at, closer)) = open.pop() {
+            return Err(self.slice(at..at + 1).error(format!("this bracket needs a closing `{closer}`")));
+        }
+        parts.push(self.skip(start).trim());
+        Ok(parts)
+    }
+
+    /// What lies between the brackets, if one matching pair of any kind encloses all the text.
+    pub fn inside_brackets(self) -> Option<Self> {
+        let closer = closer_of(self.as_str().chars().next()?)?;
+        let mut depth = 0_usize;
+        let end = self.as_str().find(|letter| {
+            depth += usize::from(closer_of(letter).is_some());
+            depth -= usize::from(matches!(letter, ')' | ']' | '}'));
+            depth == 0
+        })?;
+        (end + 1 == self.len() && self.as_str().ends_with(closer)).then(|| self.slice(1..end).trim())
+    }
+
+    /// Reads `name` or `name(arguments)`, where a name may hold hyphens. The arguments keep their brackets.
+    pub fn as_call(self) -> Option<(Self, Option<Self>)> {
+        let text = self.as_str();
+        let end =
+            text.find(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').unwrap_or(text.len());
+        let (name, rest) = (self.slice(0..end), self.skip(end).trim());
+        let named = text.starts_with(|c: char| c.is_ascii_alphabetic());
+        match rest.inside_brackets() {
+            _ if !named => None,
+            Some(_) => Some((name, Some(rest))),
+            None => rest.is_empty().then_some((name, None)),
+        }
+    }
+
+    /// Bad input at this place.
+    pub fn error(self, message: impl Into<String>) -> Error {
+        self.locate(Error::input(message))
+    }
+
+    /// The refusal of nesting past [`MAX_NESTING`].
+    pub fn too_deep(self) -> Error {
+        self.error(format!("nesting is past the limit of {MAX_NESTING} levels"))
+    }
+
+    /// Points an error at this text, unless it already has a place.
+    pub fn locate(self, error: Error) -> Error {
+        const MARGIN: usize = 36;
+        error.placed(|| {
+            let all = self.source.content.as_str();
+            let line_start = all[..self.start].rfind('\n').map_or(0, |at| at + 1);
+            let line_end = all[self.start..].find('\n').map_or(all.len(), |at| self.start + at);
+            let end = all.floor_char_boundary(self.end.min(line_end).min(self.start + 2 * MARGIN));
+            let from = all.ceil_char_boundary(self.start.saturating_sub(MARGIN).max(line_start));
+            let to = all.floor_char_boundary((end + MARGIN).min(line_end));
+            Place {
+                file: self.source.file.clone(),
+                line: all[..self.start].matches('\n').count() + 1,
+                excerpt: all[from..to].replace(|c: char| c.is_ascii_control(), "?"),
+                span: self.start - from..end - from,
+            }
+        })
+    }
+}
+
+fn closer_of(opener: char) -> Option<char> {
+    match opener {
+        '(' => Some(')'),
+        '[' => Some(']'),
+        '{' => Some('}'),
+        _ => None,
+    }
+}
+
+/// Shows the text for quoting in a message, cut short when it is long.
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.as_str();
+        let cut = text.floor_char_boundary(40);
+        let shown = text[..cut].replace(|c: char| c.is_control(), " ");
+        write!(f, "{shown}{}", if cut < text.len() { "..." } else { "" })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn look_alikes_become_ascii() {
+        assert_eq!(Source::new("\u{feff}\\{２，\u{a0}10¹²−1\\}\r\n").text().as_str(), "{2, 10^12-1}");
+    }
+
+    #[test]
+    fn splitting_respects_brackets() {
+        let source = Source::new("(1,2), {3,[4,5]} ,6");
+        let parts: Vec<&str> = source.text().split(&[',']).unwrap().into_iter().map(Text::as_str).collect();
+        assert_eq!(parts, ["(1,2)", "{3,[4,5]}", "6"]);
+        assert!(source.text().inside_brackets().is_none());
+        assert!(Source::new("(1,2]").text().split(&[',']).is_err());
+    }
+
+    #[test]
+    fn an_error_in_a_file_names_its_line() {
+        let source = Source::of_file("moves.txt", "1\r\n2\r\né x\r\n");
+        let error = source.text().lines().last().unwrap().skip(3).error("no");
+        let place = error.place().unwrap();
+        assert_eq!(error.to_string(), "moves.txt, line 3: no");
+        assert_eq!(&place.excerpt[place.span.clone()], "x");
+    }
+}

@@ -1,0 +1,7 @@
+//! Games on one heap: rules, kernels, periods, certificates and closed forms.
+//!
+//! This crate is a part of `mexlab`, which is the stable interface.
+
+pub mod fox;
+pub mod stream;
+pub mod sum;
