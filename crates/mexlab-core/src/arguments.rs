@@ -16,6 +16,11 @@ impl<'a> Arguments<'a> {
         Self { name, list }
     }
 
+    /// Arguments written with no name before them, such as a bare set.
+    pub fn bare(list: Text<'a>) -> Self {
+        Self { name: list, list }
+    }
+
     /// Everything between the brackets, for arguments with a syntax of their own.
     pub fn all(self) -> Text<'a> {
         self.list

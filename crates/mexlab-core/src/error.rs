@@ -27,6 +27,8 @@ pub enum ErrorKind {
 pub struct Place {
     /// The file that the text came from, if any.
     pub file: Option<String>,
+    /// The flag that the text was given to, if any, without its dashes.
+    pub flag: Option<&'static str>,
     /// The line, counted from 1.
     pub line: usize,
     /// That line, cut to the neighbourhood of the fault.
@@ -101,6 +103,9 @@ impl Error {
             let place = place();
             if let Some(file) = &place.file {
                 self.0.message = format!("{file}, line {}: {}", place.line, self.0.message);
+            }
+            if let Some(flag) = place.flag {
+                self.0.message = format!("--{flag}: {}", self.0.message);
             }
             self.0.place = Some(place);
         }

@@ -79,6 +79,12 @@ impl Facts {
         self.shown_as("")
     }
 
+    /// Keeps the last fact for programs only, if it would tell a person nothing.
+    #[must_use]
+    pub fn hidden_if(self, dull: bool) -> Self {
+        if dull { self.hidden() } else { self }
+    }
+
     /// Adds more facts after these.
     #[must_use]
     pub fn and(mut self, more: Self) -> Self {

@@ -1,4 +1,4 @@
-//! Finite sets of integers, however they are typed, pasted or saved.
+//! Finite sets and lists of integers, however they are typed, pasted or saved.
 
 use crate::{IBig, Result, Source, Text, UBig, arguments::key_and_value, file};
 
@@ -14,19 +14,30 @@ impl Text<'_> {
     /// The forms are `2,5,7`, `{2, 5, 7}`, `[2 5 7]`, `S = (2;5;7)`, `1..9,20`, `1,3,...,99`, `@FILE`,
     /// and `-` for standard input.
     pub fn set(self, what: &str) -> Result<Vec<UBig>> {
-        let mut reader = Reader { what, members: Vec::new() };
+        let mut members = self.members(what, true)?;
+        members.sort_unstable();
+        members.dedup();
+        Ok(members)
+    }
+
+    /// Reads integers that are not negative, in their order and with repeats, in the forms of [`Text::set`].
+    pub fn sequence(self, what: &str) -> Result<Vec<UBig>> {
+        self.members(what, false)
+    }
+
+    fn members(self, what: &str, positive: bool) -> Result<Vec<UBig>> {
+        let mut reader = Reader { what, positive, members: Vec::new() };
         match self.as_str().strip_prefix('@').or((self.as_str() == "-").then_some("-")) {
             Some(path) => reader.file(file::read(path.as_ref()).map_err(|error| self.locate(error))?)?,
             None => reader.list(self)?,
         }
-        reader.members.sort_unstable();
-        reader.members.dedup();
         Ok(reader.members)
     }
 }
 
 struct Reader<'a> {
     what: &'a str,
+    positive: bool,
     members: Vec<UBig>,
 }
 
@@ -87,13 +98,17 @@ impl Reader<'_> {
             } else if let Some(at) = item.as_str().find("..") {
                 let end = item.skip(at).as_str().trim_start_matches(['.', '=']).len();
                 let (first, last) = (item.slice(0..at).trim(), item.skip(item.len() - end).trim());
-                self.progression(item, first.positive(self.what)?, UBig::ONE, last.positive(self.what)?)?;
+                self.progression(item, self.number(first)?, UBig::ONE, self.number(last)?)?;
             } else {
                 self.member(item)?;
             }
             index += 1;
         }
         Ok(())
+    }
+
+    fn number(&self, item: Text) -> Result<UBig> {
+        if self.positive { item.positive(self.what) } else { item.natural(self.what) }
     }
 
     fn member(&mut self, item: Text) -> Result<()> {
@@ -103,7 +118,7 @@ impl Reader<'_> {
                 format!("`{item}` is ambiguous: it looks like the thousands of the number before it");
             return Err(item.error(message).with_help("write a large number as 1000000, 1_000_000 or 1e6"));
         }
-        self.members.push(item.positive(self.what)?);
+        self.members.push(self.number(item)?);
         Ok(())
     }
 
@@ -117,7 +132,7 @@ impl Reader<'_> {
         let before = items[index.saturating_sub(3)..index].iter().map(|item| item.integer());
         let before: Vec<IBig> = before.collect::<Result<_>>()?;
         let steps: Vec<IBig> = before.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
-        let (first, last) = (items[index - 1].positive(self.what)?, last.positive(self.what)?);
+        let (first, last) = (self.number(items[index - 1])?, self.number(*last)?);
         match UBig::try_from(steps.last().cloned().unwrap_or(IBig::ONE)) {
             Ok(step)
                 if !step.is_zero() && steps.first() == steps.last() && &first % &step == &last % &step =>
@@ -132,7 +147,7 @@ impl Reader<'_> {
         if first > last {
             return Err(place.error(format!("the range `{place}` is reversed: write its smaller end first")));
         }
-        let room = MAX_MEMBERS.saturating_sub(self.members.len()) / last.as_words().len();
+        let room = MAX_MEMBERS.saturating_sub(self.members.len()) / last.as_words().len().max(1);
         let Some(steps) = usize::try_from((last - &first) / &step).ok().filter(|&steps| steps < room) else {
             return Err(place.error("this range takes the set past the limit of 20 million members"));
         };

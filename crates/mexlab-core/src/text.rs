@@ -8,6 +8,7 @@ use crate::{Error, MAX_NESTING, Place, Result};
 #[derive(Clone, Debug)]
 pub struct Source {
     file: Option<String>,
+    flag: Option<&'static str>,
     content: String,
 }
 
@@ -35,12 +36,17 @@ impl Source {
                 _ => content.push(plain_form(letter)),
             }
         }
-        Self { file: None, content }
+        Self { file: None, flag: None, content }
     }
 
     /// The content of the file called `name`.
     pub fn of_file(name: &str, content: &str) -> Self {
         Self { file: Some(name.to_owned()), ..Self::new(content) }
+    }
+
+    /// The value given to the flag called `name`.
+    pub fn of_flag(name: &'static str, typed: &str) -> Self {
+        Self { flag: Some(name), ..Self::new(typed) }
     }
 
     /// All of the text, without the space around it.
@@ -182,6 +188,14 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Reads one of the named `choices`, in any letter case. `what` names it in errors, as in "method".
+    pub fn choice<T: Copy>(self, what: &str, choices: &[(&str, T)]) -> Result<T> {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(self.as_str()));
+        let names = choices.iter().map(|(name, _)| *name);
+        let unknown = || self.error(format!("unknown {what} `{self}`")).suggesting(self.as_str(), names);
+        found.map(|(_, value)| *value).ok_or_else(unknown)
+    }
+
     /// Bad input at this place.
     pub fn error(self, message: impl Into<String>) -> Error {
         self.locate(Error::input(message))
@@ -204,6 +218,7 @@ impl<'a> Text<'a> {
             let to = all.floor_char_boundary((end + MARGIN).min(line_end));
             Place {
                 file: self.source.file.clone(),
+                flag: self.source.flag,
                 line: all[..self.start].matches('\n').count() + 1,
                 excerpt: all[from..to].replace(|c: char| c.is_ascii_control(), "?"),
                 span: self.start - from..end - from,

@@ -1,0 +1,171 @@
+//! From the table of commands to a parser, and from the words typed to a request.
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+};
+
+use clap::{Arg, ArgAction, ArgMatches};
+use clap_complete::Shell;
+use mexlab_core::{Budget, Result};
+
+use crate::{
+    Options,
+    commands::{self, Command},
+    flags::{FORMAT, Flag, INTERACTIVE},
+};
+
+const JSON: Flag = Flag::switch("json", "Print the answer as one JSON object");
+const QUIET: Flag = Flag::switch("quiet", "Show no progress");
+const THREADS: Flag = Flag::valued("threads", "N", "Use N threads [default: all cores]");
+const TIME_LIMIT: Flag =
+    Flag::valued("time-limit", "TIME", "Stop after 30s, 5m, 2h, or none [default: 60s for an open search]");
+const MEMORY_LIMIT: Flag =
+    Flag::valued("memory-limit", "SIZE", "Keep tables within 500M, 4G, ... [default: half the memory]");
+const GLOBAL: [&Flag; 5] = [&JSON, &THREADS, &TIME_LIMIT, &MEMORY_LIMIT, &QUIET];
+
+/// Put before a word that starts with a minus and is no flag, so that the parser takes it as it is.
+/// No real argument can hold this character.
+const SHIELD: char = '\0';
+
+/// What the user asked for.
+pub(super) struct Request {
+    pub command: String,
+    pub operands: Vec<String>,
+    pub options: Options,
+    pub json: bool,
+    pub quiet: bool,
+    /// Zero for all cores.
+    pub threads: usize,
+}
+
+/// The flags of a command, with those that only the terminal acts on.
+fn flags_of(command: &Command) -> Vec<&'static Flag> {
+    let mut flags = command.all_flags();
+    match command.name {
+        "values" => flags.push(&FORMAT),
+        "play" => flags.push(&INTERACTIVE),
+        _ => {}
+    }
+    flags
+}
+
+fn flag_argument(flag: &Flag) -> Arg {
+    let argument = Arg::new(flag.name).long(flag.name).help(flag.help);
+    match flag.value {
+        Some(value) => {
+            argument.value_name(value).action(if flag.repeats { ArgAction::Append } else { ArgAction::Set })
+        }
+        None => argument.action(ArgAction::SetTrue),
+    }
+}
+
+fn with_examples(parser: clap::Command, examples: &[&str]) -> clap::Command {
+    parser.after_help(format!("Examples:\n  {}", examples.join("\n  ")))
+}
+
+fn subcommand(command: &Command, word: &'static str) -> clap::Command {
+    let operands = command.operands.iter().map(|&(name, help)| {
+        let operand = Arg::new(name).value_name(name.trim_matches(['[', ']', '.'])).help(help);
+        let operand = operand.required(!name.starts_with('['));
+        if name.ends_with("...") { operand.action(ArgAction::Append).num_args(1..) } else { operand }
+    });
+    let parser = clap::Command::new(word).about(command.about).args(operands);
+    with_examples(parser.args(flags_of(command).into_iter().map(flag_argument)), command.examples)
+}
+
+pub(super) fn parser() -> clap::Command {
+    let mut parser = clap::Command::new("mexlab")
+        .about("Solves subtraction games and their relatives, and says how each answer is known")
+        .version(env!("CARGO_PKG_VERSION"))
+        .max_term_width(100)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .args(GLOBAL.map(|flag| flag_argument(flag).global(true).help_heading("Options of every command")));
+    for command in commands::all() {
+        let Some((group, word)) = command.name.split_once(' ') else {
+            parser = parser.subcommand(subcommand(command, command.name));
+            continue;
+        };
+        if parser.find_subcommand(group).is_none() {
+            let about =
+                commands::GROUP_ABOUT.iter().find(|(name, _)| *name == group).map_or("", |(_, about)| about);
+            let new =
+                clap::Command::new(group).about(about).subcommand_required(true).arg_required_else_help(true);
+            parser = parser.subcommand(with_examples(new, &command.examples[..1]));
+        }
+        parser = parser.mut_subcommand(group, |group| group.subcommand(subcommand(command, word)));
+    }
+    let shell = Arg::new("SHELL").required(true).value_parser(clap::value_parser!(Shell)).help("Your shell");
+    let completions =
+        clap::Command::new("completions").about("Print a script of shell completions").arg(shell);
+    let examples: Vec<&str> = commands::all().take(3).map(|command| command.examples[0]).collect();
+    with_examples(parser.subcommand(with_examples(completions, &["mexlab completions bash"])), &examples)
+}
+
+fn shielded(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some("-" | "-h" | "-V") | None => argument,
+        Some(word) if word.starts_with('-') && !word.starts_with("--") => format!("{SHIELD}{word}").into(),
+        Some(_) => argument,
+    }
+}
+
+fn given<'a>(matches: &'a ArgMatches, id: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    matches.get_many::<String>(id).into_iter().flatten().map(|value| value.trim_start_matches(SHIELD))
+}
+
+fn options_of(matches: &ArgMatches, flags: &[&Flag]) -> Options {
+    flags.iter().fold(Options::new(), |options, flag| match flag.value {
+        Some(_) => given(matches, flag.name).fold(options, |options, value| options.with(flag.name, value)),
+        None if matches.get_flag(flag.name) => options.switch(flag.name),
+        None => options,
+    })
+}
+
+/// The request; or the exit status, when help, a usage error or completions were all there was to print.
+pub(super) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Result<Request, u8>> {
+    let top = match parser().try_get_matches_from(arguments.into_iter().map(shielded)) {
+        Ok(matches) => matches,
+        Err(usage) if usage.use_stderr() => {
+            write!(io::stderr(), "{}", usage.render().to_string().replace(SHIELD, ""))?;
+            return Ok(Err(super::BAD_INPUT));
+        }
+        Err(help) => return Ok(Err(help.print().map(|()| 0)?)),
+    };
+    let (mut words, mut matches) = (Vec::new(), &top);
+    while let Some((word, inner)) = matches.subcommand() {
+        words.push(word);
+        matches = inner;
+    }
+    let Some(command) = commands::all().find(|command| command.name == words.join(" ")) else {
+        let mut script = Vec::new();
+        for &shell in matches.get_many::<Shell>("SHELL").into_iter().flatten() {
+            clap_complete::generate(shell, &mut parser(), "mexlab", &mut script);
+        }
+        return Ok(Err(io::stdout().write_all(&script).map(|()| 0)?));
+    };
+
+    let global = options_of(matches, &GLOBAL);
+    let mut budget = Budget::new();
+    if let Some(limit) = global.read(&TIME_LIMIT, |typed| typed.duration())? {
+        budget = budget.with_time_limit(limit);
+    }
+    if let Some(limit) = global.read(&MEMORY_LIMIT, |typed| typed.bytes())? {
+        budget = budget.with_memory_limit(limit);
+    }
+    Ok(Ok(Request {
+        command: command.name.to_owned(),
+        operands: command
+            .operands
+            .iter()
+            .flat_map(|(name, _)| given(matches, name))
+            .map(str::to_owned)
+            .collect(),
+        options: options_of(matches, &flags_of(command)).within(budget),
+        json: global.has(&JSON),
+        quiet: global.has(&QUIET),
+        threads: global.read(&THREADS, |typed| typed.bounded("the number of threads", 1, 1024))?.unwrap_or(0)
+            as usize,
+    }))
+}

@@ -1,0 +1,71 @@
+//! The commands as data, from which the command line and its help are made.
+
+mod catalogue;
+mod verbs;
+
+use mexlab_core::{Error, Result};
+
+use crate::{Options, Report, flags::Flag, registry};
+
+/// In the order of the help.
+const GROUPS: &[&[Command]] = &[verbs::COMMANDS, catalogue::COMMANDS];
+
+/// One command.
+pub(crate) struct Command {
+    /// What follows `mexlab`: one word, or a group's word and another.
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Each operand with its help. `NAME` is needed, `[NAME]` is optional, and `...` after either allows more.
+    pub operands: &'static [(&'static str, &'static str)],
+    pub flags: &'static [&'static Flag],
+    /// Commands to paste. The tests run them.
+    pub examples: &'static [&'static str],
+    pub run: fn(&[&str], &Options) -> Result<Report>,
+}
+
+impl Command {
+    /// Its own flags, then those that some ruleset brings to it.
+    pub fn all_flags(&self) -> Vec<&'static Flag> {
+        let brought = registry::entries()
+            .flat_map(|entry| entry.flags)
+            .filter(|flag| flag.commands.contains(&self.name));
+        let mut flags: Vec<&Flag> = Vec::new();
+        for flag in self.flags.iter().chain(brought) {
+            if flags.iter().all(|known| known.name != flag.name) {
+                flags.push(flag);
+            }
+        }
+        flags
+    }
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().copied().flatten()
+}
+
+/// Runs any command by name, with its operands and flags as on the command line.
+///
+/// ```
+/// let report = mexlab::run("games", &["fox"], &mexlab::Options::new())?;
+/// assert!(report.get("rules").is_some());
+/// # Ok::<(), mexlab::Error>(())
+/// ```
+pub fn run(command: &str, operands: &[&str], options: &Options) -> Result<Report> {
+    let Some(found) = all().find(|known| known.name == command) else {
+        return Err(Error::input(format!("unknown command `{command}`"))
+            .suggesting(command, all().map(|known| known.name)));
+    };
+    let names: Vec<&str> = found.operands.iter().map(|(name, _)| *name).collect();
+    let needed = names.iter().filter(|name| !name.starts_with('[')).count();
+    if operands.len() < needed
+        || operands.len() > names.len() && !names.iter().any(|name| name.ends_with("..."))
+    {
+        return Err(Error::input(format!("`{command}` takes the operands: {}", names.join(" "))));
+    }
+    options.check(&found.all_flags(), &format!("`{command}`"))?;
+    (found.run)(operands, options)
+}
+
+/// The help of each word that gathers several commands, such as the `a` of `a b` and `a c`.
+#[cfg(feature = "cli")]
+pub(crate) const GROUP_ABOUT: &[(&str, &str)] = &[];

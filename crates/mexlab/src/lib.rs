@@ -1,0 +1,42 @@
+//! mexlab solves subtraction games and their relatives, and says how each answer is known.
+//!
+//! Three verbs serve every game: [`solve`] the ruleset, list its [`values`], [`play`] a position. Rulesets
+//! and positions are written as on the command line, and [`Options`] holds the same flags.
+//!
+//! ```
+//! use mexlab::{Options, Outcome};
+//!
+//! let verdict = mexlab::play("fox", ["10^100"], &Options::new())?;
+//! assert_eq!(verdict.outcome, Some(Outcome::N));
+//! # Ok::<(), mexlab::Error>(())
+//! ```
+//!
+//! Every other command is reached through [`run`]. Long work uses the current `rayon` pool and obeys the
+//! [`Budget`] in its options. When that runs out, the answer has the status [`Status::Unknown`] and holds
+//! what was learnt.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod commands;
+mod flags;
+mod games;
+mod options;
+mod play;
+mod registry;
+mod report;
+mod ruleset;
+mod solve;
+mod values;
+
+pub use commands::run;
+pub use mexlab_core::{
+    Budget, Claim, Datum, Error, ErrorKind, Fact, Facts, IBig, Outcome, Place, Player, Progress, Result,
+    Status, Terms, UBig,
+};
+pub use mexlab_plot::Figure;
+pub use options::Options;
+pub use play::{Moves, Verdict, play};
+pub use report::Report;
+pub use solve::{Periodicity, Solution, solve};
+pub use values::{Kind, Layout, Listing, Stream, values};

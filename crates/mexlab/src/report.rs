@@ -1,0 +1,90 @@
+//! The answer of any command, as plain data.
+
+use std::fmt;
+
+use mexlab_core::{Claim, Datum, Facts};
+use mexlab_plot::Figure;
+
+/// What a command found, and how it is known.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The grounds of the main answer.
+    pub claim: Claim,
+    /// The answer, under the keys that `--json` prints.
+    pub facts: Facts,
+    /// False when the command checks something and the check failed.
+    pub passed: bool,
+    /// The picture, if one was asked for and there is one.
+    pub figure: Option<Figure>,
+    /// Text in a format of its own, which the terminal shows in place of the facts.
+    pub document: Option<String>,
+}
+
+impl Report {
+    pub(crate) fn new(claim: Claim, facts: Facts) -> Self {
+        Self { claim, facts, passed: true, figure: None, document: None }
+    }
+
+    /// The value under a JSON key.
+    pub fn get(&self, key: &str) -> Option<&Datum> {
+        self.facts.get(key)
+    }
+
+    /// The facts followed by those of the claim. This serialises to what `--json` prints.
+    pub fn all_facts(&self) -> Facts {
+        self.facts.clone().and(self.claim.facts())
+    }
+}
+
+/// The report for a person: a few aligned lines, with long lists cut.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.document {
+            Some(document) => f.write_str(document),
+            None => f.write_str(&aligned(&self.all_facts())),
+        }
+    }
+}
+
+/// The columns of a terminal that text is fitted to.
+const WIDTH: usize = 80;
+
+/// A value is cut to this many lines. Wording is not: its author has cut it.
+const MOST_LINES: usize = 6;
+
+/// Lays facts out as a name and a value to a line.
+pub(crate) fn aligned(facts: &Facts) -> String {
+    let shown = || facts.iter().filter(|fact| fact.wording.as_deref() != Some(""));
+    let indent = shown().map(|fact| fact.key.len() + 2).max().unwrap_or(0);
+    let room = WIDTH.saturating_sub(indent).max(20);
+    let mut text = String::new();
+    for fact in shown() {
+        let whole = fact.wording.clone().unwrap_or_else(|| match &fact.datum {
+            Datum::List(items) if items.is_empty() => "none".to_owned(),
+            datum => datum.to_string(),
+        });
+        let start =
+            &whole[..whole.floor_char_boundary(if fact.wording.is_some() { usize::MAX } else { 50 * WIDTH })];
+        let mut lines = textwrap::wrap(start, room);
+        if fact.wording.is_none() && lines.len() > MOST_LINES && fact.key != "note" {
+            lines.truncate(MOST_LINES - 1);
+            lines.push(format!("... {}; --json gives all", extent(&fact.datum, &whole)).into());
+        }
+        let mut name = fact.key.replace('_', " ");
+        for line in lines {
+            text += format!("{:indent$}{line}", std::mem::take(&mut name)).trim_end();
+            text.push('\n');
+        }
+    }
+    text
+}
+
+fn extent(datum: &Datum, whole: &str) -> String {
+    match datum {
+        Datum::List(items) => format!("{} items", items.len()),
+        Datum::Record(facts) => format!("{} items", facts.iter().count()),
+        Datum::Integer(_) => format!("{} digits", whole.trim_start_matches('-').len()),
+        _ => format!("{} characters", whole.chars().count()),
+    }
+}

@@ -1,0 +1,66 @@
+//! What a ruleset can do, as one small trait for each verb.
+
+use std::fmt::Display;
+
+use mexlab_core::{Budget, Claim, Player, Result, Sink, Text, UBig};
+use mexlab_heaps::sum::HeapGame;
+
+use crate::{Kind, Layout, Options, Solution, Verdict};
+
+/// A game with its parameters checked. It shows as text that reads back as the same game.
+pub(crate) trait Ruleset: Display {
+    fn as_solve(&self) -> Option<&dyn Solve> {
+        None
+    }
+
+    fn as_values(&self) -> Option<&dyn Values> {
+        None
+    }
+
+    /// An impartial game on one heap. It gets `play`, for sums and against the user, from this alone.
+    fn as_heap(&self) -> Option<&dyn HeapGame> {
+        None
+    }
+
+    fn as_play(&self) -> Option<&dyn Play> {
+        None
+    }
+
+    fn as_referee(&self) -> Option<&dyn Referee> {
+        None
+    }
+}
+
+/// What holds for the whole game.
+///
+/// Here and below, an error that is a stop becomes an answer of unknown status. A game that has learnt
+/// something by then returns it with `Claim::stopped`.
+pub(crate) trait Solve {
+    fn solve(&self, options: &Options) -> Result<Solution>;
+}
+
+/// The terms of the game's sequence or table.
+pub(crate) trait Values {
+    /// Which terms the options ask for.
+    fn layout(&self, options: &Options) -> Result<Layout> {
+        Layout::line(Kind::NimValues, 0, options)
+    }
+
+    /// Hands those terms to `sink` in order. Where outcomes are asked for, nim-values will do.
+    fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim>;
+
+    /// Whether counts and values grow like powers of the heap, so that a summary should fit exponents.
+    fn grows(&self) -> bool {
+        false
+    }
+}
+
+/// The winner of a position.
+pub(crate) trait Play {
+    fn play(&self, position: &[Text], options: &Options) -> Result<Verdict>;
+}
+
+/// The legal moves between positions that are lists of numbers, for play against the user.
+pub(crate) trait Referee {
+    fn options(&self, position: &[UBig], mover: Player, budget: &Budget) -> Result<Vec<Vec<UBig>>>;
+}

@@ -1,0 +1,4 @@
+//! The command, as its users meet it. One test binary keeps the linking short.
+
+mod examples;
+mod support;
