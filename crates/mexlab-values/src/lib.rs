@@ -1,3 +1,9 @@
 //! The algebra of game values.
 //!
 //! This crate is a part of `mexlab`, which is the stable interface.
+
+mod dyadic;
+mod short;
+
+pub use dyadic::Dyadic;
+pub use short::{Compact, Game, Games, Style, Thermograph};

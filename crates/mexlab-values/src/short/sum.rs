@@ -1,0 +1,131 @@
+//! The group: negatives, sums, and the winning moves in a sum.
+
+use mexlab_core::{Outcome, Player, Result};
+
+use super::{Game, Games, SIDES, side_of};
+
+impl Games {
+    /// The game with the players' roles exchanged.
+    pub fn negative(&mut self, game: Game) -> Result<Game> {
+        self.remembering(
+            |games| &mut games.negatives,
+            |games, memo| {
+                games.fold(
+                    game,
+                    memo,
+                    |_, _| false,
+                    |games, game| {
+                        games
+                            .as_compact(game)
+                            .map(|value| value.negative())
+                            .map_or(game, |v| games.compact(v))
+                    },
+                    |games, _, [left, right]| Ok(games.canonical([right, left])),
+                )
+            },
+        )
+    }
+
+    /// The sum, where it needs no options.
+    fn sum_at_once(&mut self, a: Game, b: Game) -> Option<Game> {
+        match (self.as_compact(a), self.as_compact(b)) {
+            _ if a == Game::ZERO => Some(b),
+            _ if b == Game::ZERO => Some(a),
+            (Some(a), Some(b)) => Some(self.compact(a.plus(b))),
+            _ => self.sums.get(&pair(a, b)).copied().or_else(|| {
+                let cancels = |a, b| self.negatives.get(&a) == Some(&b);
+                (cancels(a, b) || cancels(b, a)).then_some(Game::ZERO)
+            }),
+        }
+    }
+
+    /// The sum of two games.
+    pub fn add(&mut self, a: Game, b: Game) -> Result<Game> {
+        let mut waiting = Vec::new();
+        loop {
+            let (x, y) = waiting.last().copied().unwrap_or((a, b));
+            if let Some(sum) = self.sum_at_once(x, y) {
+                match waiting.pop() {
+                    Some(_) => continue,
+                    None => return Ok(sum),
+                }
+            }
+            let (before, mut options) = (waiting.len(), [Vec::new(), Vec::new()]);
+            for (side, (moved, other)) in SIDES.into_iter().flat_map(|side| [(side, (x, y)), (side, (y, x))])
+            {
+                let start = waiting.len();
+                for index in 0.. {
+                    self.step()?;
+                    let Some(option) = self.option(moved, side, index)? else { break };
+                    match self.sum_at_once(option, other) {
+                        Some(sum) => options[side].push(sum),
+                        None => waiting.push((option, other)),
+                    }
+                }
+                // The smallest go first, or each option of a nimber would stack up all of its own.
+                waiting[start..].reverse();
+            }
+            if waiting.len() == before {
+                // Translation by a number keeps a form canonical.
+                let translated = self.node(x).number || self.node(y).number;
+                let sum =
+                    if translated { self.canonical(options) } else { self.form(&options[0], &options[1])? };
+                self.sums.insert(pair(x, y), sum);
+            }
+        }
+    }
+
+    /// `a - b`.
+    pub fn subtract(&mut self, a: Game, b: Game) -> Result<Game> {
+        let negative = self.negative(b)?;
+        self.add(a, negative)
+    }
+
+    /// The sum of any number of games.
+    pub fn sum(&mut self, parts: impl IntoIterator<Item = Game>) -> Result<Game> {
+        // Compact values add at no cost and may cancel, so they are gathered before they meet a form.
+        let (compact, forms): (Vec<Game>, Vec<Game>) =
+            parts.into_iter().partition(|&g| self.as_compact(g).is_some());
+        let mut unmatched: Vec<Game> = Vec::new();
+        for form in forms {
+            let negative = self.negatives.get(&form).copied();
+            match unmatched.iter().position(|&g| Some(g) == negative || self.negatives.get(&g) == Some(&form))
+            {
+                Some(at) => drop(unmatched.remove(at)),
+                None => unmatched.push(form),
+            }
+        }
+        let compact = compact.into_iter().try_fold(Game::ZERO, |sum, part| self.add(sum, part))?;
+        unmatched.into_iter().chain([compact]).try_fold(Game::ZERO, |sum, part| self.add(sum, part))
+    }
+
+    /// Who wins `a + b`. This is far cheaper than the sum itself.
+    pub fn outcome_of_sum(&mut self, a: Game, b: Game) -> Result<Outcome> {
+        let [left, right] = [Player::Left, Player::Right];
+        Ok(Outcome::from_first_moves(!self.wins_second(right, a, b)?, !self.wins_second(left, a, b)?))
+    }
+
+    /// Whether `player` wins `a + b` when the opponent starts: whether a move to that sum is a winning one.
+    pub fn wins_second(&mut self, player: Player, a: Game, b: Game) -> Result<bool> {
+        let negative = self.negative(b)?;
+        self.as_good(side_of(player), a, negative)
+    }
+
+    /// For each of `parts`, the sum of all the others.
+    pub fn complements(&mut self, parts: &[Game]) -> Result<Vec<Game>> {
+        let mut complements = vec![Game::ZERO; parts.len()];
+        for at in (1..parts.len()).rev() {
+            complements[at - 1] = self.add(complements[at], parts[at])?;
+        }
+        let mut before = Game::ZERO;
+        for at in 1..parts.len() {
+            before = self.add(before, parts[at - 1])?;
+            complements[at] = self.add(before, complements[at])?;
+        }
+        Ok(complements)
+    }
+}
+
+fn pair(a: Game, b: Game) -> (Game, Game) {
+    if a.0 < b.0 { (a, b) } else { (b, a) }
+}
