@@ -3,5 +3,6 @@
 //! This crate is a part of `mexlab`, which is the stable interface.
 
 pub mod fox;
+pub mod partizan;
 pub mod stream;
 pub mod sum;

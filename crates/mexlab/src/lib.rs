@@ -15,6 +15,7 @@
 //! [`Budget`] in its options. When that runs out, the answer has the status [`Status::Unknown`] and holds
 //! what was learnt.
 
+mod calculator;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -29,6 +30,7 @@ mod ruleset;
 mod solve;
 mod values;
 
+pub use calculator::{Value, eval};
 pub use commands::run;
 pub use mexlab_core::{
     Budget, Claim, Datum, Error, ErrorKind, Fact, Facts, IBig, Outcome, Place, Player, Progress, Result,

@@ -139,7 +139,7 @@ fn in_words(option: &Move, heaps: &[UBig]) -> String {
 }
 
 /// Adds a list of moves, shown one to a line.
-fn with_moves(facts: Facts, key: &'static str, moves: Vec<Datum>, wording: &[String]) -> Facts {
+pub(crate) fn with_moves(facts: Facts, key: &'static str, moves: Vec<Datum>, wording: &[String]) -> Facts {
     let line = |(at, option)| wording.get(at).cloned().unwrap_or_else(|| format!("to {option}"));
     let mut lines: Vec<String> = moves.iter().take(MOVES_SHOWN).enumerate().map(line).collect();
     match moves.len() {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use mexlab_core::{Budget, Claim, Player, Result, Sink, Text, UBig};
-use mexlab_heaps::sum::HeapGame;
+use mexlab_heaps::{partizan::Partizan, sum::HeapGame};
 
 use crate::{Kind, Layout, Options, Solution, Verdict};
 
@@ -19,6 +19,11 @@ pub(crate) trait Ruleset: Display {
 
     /// An impartial game on one heap. It gets `play`, for sums and against the user, from this alone.
     fn as_heap(&self) -> Option<&dyn HeapGame> {
+        None
+    }
+
+    /// A partizan subtraction game, whose heaps the calculator can value.
+    fn as_partizan(&self) -> Option<&Partizan> {
         None
     }
 

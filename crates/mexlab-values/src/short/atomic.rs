@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use mexlab_core::{IBig, Result};
+use mexlab_core::{Error, IBig, Result};
 
-use super::{Compact, Game, Games, LEFT, RIGHT, SIDES};
+use super::{Compact, Game, Games, LEFT, NONE, RIGHT, SIDES};
 use crate::Dyadic;
 
 impl Games {
@@ -13,6 +13,9 @@ impl Games {
     pub fn atomic_weight(&mut self, game: Game) -> Result<Option<Game>> {
         if !self.node(game).all_small {
             return Ok(None);
+        }
+        if self.node(game).remote == NONE && self.as_compact(game).is_none() {
+            return Err(Error::budget("an atomic weight needs the nimbers in a form to be below 2^32"));
         }
         let remote = self.nimber(self.node(game).remote);
         let ups = |games: &mut Self, game| {

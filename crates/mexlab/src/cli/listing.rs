@@ -195,6 +195,9 @@ impl Writer<'_> {
                 csv.write_record(cells(term)).map_err(io::Error::from)?;
                 csv.flush()?;
             }
+            (Format::Latex, Datum::Text(value)) if self.layout.kind == Kind::GameValues => {
+                self.put(&format!("${}$ \\\\\n", crate::calculator::to_latex(value)));
+            }
             (Format::Latex, _) => {
                 let cells: Vec<String> = cells(term).iter().map(|cell| latex(cell)).collect();
                 self.put(&(cells.join(" & ") + " \\\\\n"));

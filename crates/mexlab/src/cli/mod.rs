@@ -6,6 +6,7 @@ mod failure;
 mod listing;
 mod progress;
 mod prompt;
+mod session;
 
 use std::{
     ffi::OsString,
@@ -77,6 +78,9 @@ fn answer(mut request: Request) -> Result<u8> {
         "play" if request.options.has(&INTERACTIVE) => {
             let options = request.options.keeping(|name| name != INTERACTIVE.name);
             return duel::run(operands[0], &operands[1..], &options, &meter).map(|()| 0);
+        }
+        "eval" if operands.is_empty() => {
+            return session::run(&request.options, request.json, &meter, &mut out);
         }
         "values" => {
             let format = Format::asked(&request.options, request.json)?;

@@ -1,6 +1,7 @@
 //! The commands as data, from which the command line and its help are made.
 
 mod catalogue;
+mod eval;
 mod verbs;
 
 use mexlab_core::{Error, Result};
@@ -8,7 +9,7 @@ use mexlab_core::{Error, Result};
 use crate::{Options, Report, flags::Flag, registry};
 
 /// In the order of the help.
-const GROUPS: &[&[Command]] = &[verbs::COMMANDS, catalogue::COMMANDS];
+const GROUPS: &[&[Command]] = &[verbs::COMMANDS, eval::COMMANDS, catalogue::COMMANDS];
 
 /// One command.
 pub(crate) struct Command {
