@@ -89,6 +89,12 @@ impl Budget {
         Self { time: self.time.or_else(|| Some((Instant::now(), SEARCH_TIME))), ..self.clone() }
     }
 
+    /// The same with no time limit, for the short work that rounds off an answer already found.
+    #[must_use]
+    pub fn without_time_limit(&self) -> Self {
+        Self { time: None, ..self.clone() }
+    }
+
     /// Fails once the time is up or a stop was asked for. It reads the clock: call it about once a
     /// millisecond, not once a heap.
     pub fn check(&self) -> Result<()> {

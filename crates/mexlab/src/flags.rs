@@ -38,6 +38,11 @@ pub(crate) const METHOD: Flag =
     Flag::valued("method", "NAME", "Use this algorithm; `mexlab games NAME` lists a game's methods")
         .of(VERBS);
 pub(crate) const NTH: Flag = Flag::valued("nth", "N", "Also give P-position number N, from 0").of(&["solve"]);
+pub(crate) const CERTIFICATE: Flag =
+    Flag::valued("certificate", "FILE", "Write the period to FILE, for `mexlab verify`").of(&["solve"]);
+pub(crate) const CHECKPOINT: Flag =
+    Flag::valued("checkpoint", "FILE", "Save the search in FILE as it goes, and resume from it")
+        .of(&["solve"]);
 pub(crate) const PLOT: Flag = Flag::valued("plot", "FILE", "Draw the answer in FILE.png or FILE.svg");
 
 pub(crate) const FROM: Flag = Flag::valued("from", "M", "The first heap or index");

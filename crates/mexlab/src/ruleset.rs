@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use mexlab_core::{Budget, Claim, Player, Result, Sink, Text, UBig};
-use mexlab_heaps::{partizan::Partizan, sum::HeapGame};
+use mexlab_heaps::{finite::Subtraction, partizan::Partizan, sum::HeapGame};
 
 use crate::{Kind, Layout, Options, Solution, Verdict};
 
@@ -32,6 +32,11 @@ pub(crate) trait Ruleset: Display {
     }
 
     fn as_referee(&self) -> Option<&dyn Referee> {
+        None
+    }
+
+    /// The rules, for analyses that only finite subtraction games have.
+    fn as_finite(&self) -> Option<&Subtraction> {
         None
     }
 }

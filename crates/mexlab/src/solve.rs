@@ -1,6 +1,7 @@
 //! The verb `solve`: what holds for a whole game.
 
-use mexlab_core::{Claim, Facts, Result, Status, UBig};
+use mexlab_core::{Claim, Error, Facts, Result, Status, UBig, units::grouped};
+use mexlab_heaps::period::Cycle;
 use mexlab_plot::Figure;
 
 use crate::{
@@ -23,6 +24,12 @@ pub struct Periodicity {
     pub pattern: Option<String>,
 }
 
+impl Periodicity {
+    pub(crate) fn of(cycle: Cycle, pattern: Option<String>) -> Self {
+        Self { preperiod: Some(cycle.preperiod), period: Some(cycle.period), pattern }
+    }
+}
+
 /// The answer of [`solve`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -42,6 +49,12 @@ pub struct Solution {
 impl Solution {
     pub(crate) fn new(claim: Claim, periodicity: Option<Periodicity>, details: Facts) -> Self {
         Self { ruleset: String::new(), claim, periodicity, details, figure: None }
+    }
+
+    /// The answer of a period search that `cause` stopped after `walked` heaps.
+    pub(crate) fn not_found(method: &'static str, walked: u64, cause: Error, details: Facts) -> Result<Self> {
+        let details = details.with("searched", walked).shown_as(format!("{} heaps", grouped(walked)));
+        Ok(Self::new(Claim::stopped(method, cause)?, Some(Periodicity::default()), details))
     }
 
     /// The least period, if one was found.

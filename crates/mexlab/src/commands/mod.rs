@@ -2,14 +2,17 @@
 
 mod catalogue;
 mod eval;
+mod expand;
 mod verbs;
+mod verify;
 
 use mexlab_core::{Error, Result};
 
 use crate::{Options, Report, flags::Flag, registry};
 
 /// In the order of the help.
-const GROUPS: &[&[Command]] = &[verbs::COMMANDS, eval::COMMANDS, catalogue::COMMANDS];
+const GROUPS: &[&[Command]] =
+    &[verbs::COMMANDS, eval::COMMANDS, expand::COMMANDS, verify::COMMANDS, catalogue::COMMANDS];
 
 /// One command.
 pub(crate) struct Command {

@@ -12,7 +12,11 @@ pub(super) const COMMANDS: &[Command] = &[
         about: "What holds for a whole game: its period, with proof",
         operands: &[RULESET],
         flags: solve::FLAGS,
-        examples: &["mexlab solve fox"],
+        examples: &[
+            "mexlab solve 2,5,7",
+            "mexlab solve 4,38,53,57 --outcomes",
+            "mexlab solve 2,4,7 --plot game.png",
+        ],
         run: |operands, options| solve(operands[0], options).map(Report::from),
     },
     Command {
@@ -20,7 +24,7 @@ pub(super) const COMMANDS: &[Command] = &[
         about: "List nim-values or outcomes, or summarise them",
         operands: &[RULESET],
         flags: values::FLAGS,
-        examples: &["mexlab values fox --to 40"],
+        examples: &["mexlab values 2,5,7 --to 40", "mexlab values fox --to 20 --format bfile"],
         run: |operands, options| {
             let stream = Stream::new(operands[0], options)?;
             let (terms, report) = stream.collect()?;
@@ -34,7 +38,7 @@ pub(super) const COMMANDS: &[Command] = &[
         about: "The winner of a position, and all winning moves",
         operands: &[RULESET, ("[POSITION]...", "The heaps; several heaps of a one-heap game are a sum")],
         flags: play::FLAGS,
-        examples: &["mexlab play fox 100"],
+        examples: &["mexlab play 5,12,17 100 205 10^100", "mexlab play 1..3 2 2 --misere"],
         run: |operands, options| play(operands[0], &operands[1..], options).map(Report::from),
     },
 ];

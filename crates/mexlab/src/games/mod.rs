@@ -1,13 +1,14 @@
 //! The games. Each file joins the rules in a lower crate to the verbs, and lists its catalogue entries.
 
 mod fox;
+mod subtraction;
 
 use mexlab_core::Text;
 
 use crate::registry::Entry;
 
 /// In the order of the catalogue.
-pub(crate) const FAMILIES: &[&[Entry]] = &[fox::ENTRIES];
+pub(crate) const FAMILIES: &[&[Entry]] = &[subtraction::ENTRIES, fox::ENTRIES];
 
 /// The entry that serves a set written with no name.
 pub(crate) fn bare_name(_set: Text) -> &'static str {

@@ -1,0 +1,34 @@
+//! Bits packed into words from the lowest bit up.
+
+/// The 64 bits from `bit` on. Bits past the end are zero.
+#[inline(always)]
+pub(crate) fn word_at(words: &[u64], bit: usize) -> u64 {
+    let word = |index: usize| words.get(index).copied().unwrap_or(0);
+    word(bit / 64) >> (bit % 64) | word(bit / 64 + 1) << 1 << (63 - bit % 64)
+}
+
+#[inline(always)]
+pub(crate) fn get(words: &[u64], bit: usize) -> bool {
+    words[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+#[inline(always)]
+pub(crate) fn set(words: &mut [u64], bit: usize) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+/// The places of the set bits of one word, in increasing order.
+#[inline(always)]
+pub(crate) fn ones_of(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// The places of the set bits, in increasing order.
+#[inline(always)]
+pub(crate) fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(at, &word)| ones_of(word).map(move |bit| 64 * at + bit))
+}

@@ -1,0 +1,215 @@
+//! Subtraction games with a finite set of moves: wall, sink, misère, and starting patterns.
+//!
+//! ```
+//! use mexlab_core::Budget;
+//! use mexlab_heaps::{certificate::Sequence, finite::Subtraction, period::Cycle};
+//!
+//! let game = Subtraction::new([2_u8, 4, 7])?;
+//! assert_eq!(game.cycle(Sequence::Values, &Budget::new())?.value, Cycle::new(8_u8, 3_u8));
+//! # Ok::<(), mexlab_core::Error>(())
+//! ```
+
+mod additive;
+mod expansion;
+pub mod families;
+mod forms;
+mod solve;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use mexlab_core::{Error, Result, UBig, number::gcd};
+
+pub use self::{
+    additive::{Additive, Regime},
+    expansion::Expansion,
+    solve::Solved,
+};
+use crate::{
+    certificate::{Boundary, Certificate, Sequence},
+    period::Cycle,
+    walk::{Layers, Table, Walker, fill_by_mex},
+};
+
+/// How to compute.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// The fastest way that still gives a proof where one can be had in a second.
+    #[default]
+    Auto,
+    /// Walk with the bit-parallel kernel.
+    BitParallel,
+    /// Walk one heap at a time.
+    Table,
+    /// A closed form, or a refusal.
+    Formula,
+}
+
+/// A finite subtraction game with its convention.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subtraction {
+    /// Positive and increasing.
+    moves: Vec<UBig>,
+    boundary: Boundary,
+    misere: bool,
+    /// Whether each of the heaps ..., -2, -1 loses. All further down win.
+    start: Vec<bool>,
+    method: Method,
+}
+
+impl Subtraction {
+    /// The ordinary game. The moves may come in any order.
+    pub fn new<T: Into<UBig>>(moves: impl IntoIterator<Item = T>) -> Result<Self> {
+        let mut moves: Vec<UBig> = moves.into_iter().map(Into::into).collect();
+        moves.sort_unstable();
+        moves.dedup();
+        if moves.first().is_some_and(UBig::is_zero) {
+            return Err(Error::input("a move must be positive"));
+        }
+        Ok(Self { moves, boundary: Boundary::Wall, misere: false, start: Vec::new(), method: Method::Auto })
+    }
+
+    /// The same moves, with overshooting allowed: whoever reaches or passes 0 ends the game.
+    #[must_use]
+    pub fn sink(self) -> Self {
+        Self { boundary: Boundary::Sink, start: Vec::new(), ..self }
+    }
+
+    /// The same game under misère play, or not.
+    #[must_use]
+    pub fn misere(self, misere: bool) -> Self {
+        Self { misere, start: if misere { Vec::new() } else { self.start }, ..self }
+    }
+
+    /// The ordinary game after a starting pattern: whether each of the heaps ..., -2, -1 loses.
+    pub fn starting(self, losing: Vec<bool>) -> Result<Self> {
+        if self.misere || self.is_sink() {
+            return Err(Error::input(
+                "a starting pattern replaces the sink and misère rules, and cannot go with them",
+            ));
+        }
+        Ok(Self { start: losing, ..self })
+    }
+
+    /// The same game, computed in the given way.
+    #[must_use]
+    pub fn by(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// The moves in increasing order.
+    pub fn moves(&self) -> &[UBig] {
+        &self.moves
+    }
+
+    /// Whether overshooting is allowed.
+    pub fn is_sink(&self) -> bool {
+        self.boundary == Boundary::Sink
+    }
+
+    /// Whether this is the wall game under normal play, with no starting pattern.
+    pub fn is_ordinary(&self) -> bool {
+        !self.is_sink() && !self.misere && self.start.is_empty()
+    }
+
+    /// The starting pattern, with 0 for P and 1 for N. A game that has one has outcomes and no nim-values.
+    pub fn start(&self) -> String {
+        self.start.iter().map(|&losing| if losing { '0' } else { '1' }).collect()
+    }
+
+    /// The heap of the sequence's first term.
+    pub fn first_heap(&self) -> u8 {
+        self.is_sink().into()
+    }
+
+    /// The certificate of `cycle`, if a plain walk could check it.
+    pub fn certificate(&self, sequence: Sequence, cycle: &Cycle) -> Option<Certificate> {
+        let small = |number: &UBig| u64::try_from(number).ok();
+        let moves = self.moves.iter().map(small).collect::<Option<_>>()?;
+        let mut certificate =
+            Certificate::new(moves, sequence, small(&cycle.preperiod)?, small(&cycle.period)?);
+        (certificate.convention, certificate.misere, certificate.start) =
+            (self.boundary, self.misere, self.start());
+        certificate.is_checkable().then_some(certificate)
+    }
+
+    /// The greatest common divisor of the moves, if that is more than 1.
+    fn scale(&self) -> Option<UBig> {
+        let divisor = self
+            .moves
+            .iter()
+            .try_fold(UBig::ZERO, |all, step| Some(gcd(&all, step)).filter(|all| !all.is_one()));
+        divisor.filter(|divisor| !divisor.is_zero())
+    }
+
+    /// The game on the terms that leave `residue` mod `scale`, which no move mixes with the others.
+    fn strand(&self, scale: &UBig, residue: &UBig) -> Self {
+        let depth = usize::try_from(scale - residue).unwrap_or(usize::MAX);
+        let step = usize::try_from(scale).unwrap_or(usize::MAX);
+        let mut start: Vec<bool> = self.start.iter().rev().skip(depth - 1).step_by(step).copied().collect();
+        start.reverse();
+        Self { moves: self.moves.iter().map(|step| step / scale).collect(), start, ..*self }
+    }
+
+    /// The rule of the sequence, and its name. None if there is no move, or one is too long for any memory.
+    fn walker(&self, sequence: Sequence) -> Option<(Box<dyn Walker>, &'static str)> {
+        let small = |step: &UBig| usize::try_from(step).ok().filter(|&step| step < usize::MAX >> 8);
+        let moves: Vec<usize> = self.moves.iter().map(small).collect::<Option<_>>()?;
+        let (least, span) = (*moves.first()?, *moves.last()?);
+        let (before, lead) = match (self.boundary, self.misere) {
+            (Boundary::Sink, misere) => (vec![(span, Some(misere.into()))], 0),
+            (Boundary::Wall, true) => (vec![(least, Some(1)), (span, None)], least),
+            (Boundary::Wall, false) => {
+                let pattern = self.start.iter().rev().map(|&losing| (1, losing.then_some(0)));
+                (pattern.chain([(span, None)]).collect(), 0)
+            }
+        };
+        let most = if sequence == Sequence::Values { moves.len() } else { 1 };
+        let layers = Layers::new(&moves, most, before.clone(), lead);
+        // The upper layers are mostly empty and skipped. Past 128 moves they take too much memory.
+        let layers_win = most <= 128 && 0.6 * layers.shape().cost / 64.0 < (moves.len() + 8) as f64;
+        if self.method == Method::BitParallel || self.method != Method::Table && layers_win {
+            return Some((Box::new(layers), "bit-parallel"));
+        }
+        let before = before.into_iter().map(|(length, value)| (length, value.unwrap_or(u32::MAX))).collect();
+        let cost = moves.len() + 8;
+        let fill = move |values: &mut [u32], from: usize| fill_by_mex(&moves, most as u32, values, from);
+        Some((Box::new(Table::new(span, before, lead, cost, fill)), "table"))
+    }
+
+    fn need_walker(&self, sequence: Sequence) -> Result<(Box<dyn Walker>, &'static str)> {
+        if self.method == Method::Formula {
+            return Err(Error::input("no closed form is known for this").with_help("leave out --method"));
+        }
+        self.walker(sequence).ok_or_else(|| {
+            Error::input("these moves are past the limit of any memory, and no closed form is known for them")
+        })
+    }
+
+    fn check(&self, sequence: Sequence) -> Result<()> {
+        if sequence == Sequence::Values && !self.start.is_empty() {
+            return Err(Error::input("a game with a starting pattern has outcomes and no nim-values"));
+        }
+        Ok(())
+    }
+}
+
+/// Writes increasing numbers with commas, and a run of four or more as a range.
+pub fn write_set(f: &mut fmt::Formatter<'_>, members: &[UBig]) -> fmt::Result {
+    let runs = members.chunk_by(|below, above| below + 1_u8 == *above).map(|run| match run {
+        [first, _, _, .., last] => format!("{first}..{last}"),
+        _ => run.iter().map(UBig::to_string).collect::<Vec<_>>().join(","),
+    });
+    f.write_str(&runs.collect::<Vec<_>>().join(","))
+}
+
+/// The set and its boundary, as they are typed. Misère play and a starting pattern are flags.
+impl fmt::Display for Subtraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_sink() { "sink(" } else { "{" })?;
+        write_set(f, &self.moves)?;
+        f.write_str(if self.is_sink() { ")" } else { "}" })
+    }
+}

@@ -1,0 +1,276 @@
+//! The terms of a finite game at any heap, by the cheapest sound way.
+
+use std::collections::BTreeMap;
+
+use mexlab_core::{Budget, Claim, Error, IBig, Known, Result, Sink, Status, Terms, UBig, ops::DivRem};
+
+use super::{Method, Subtraction, forms::Formula, solve::PATIENCE};
+use crate::{
+    certificate::Sequence,
+    stream,
+    sum::{Addition, HeapGame},
+    walk::{self, MOMENT},
+};
+
+/// How to get terms up to some index.
+enum Route {
+    Formula(Known<Formula>),
+    /// Through the games on each residue of this common divisor of the moves.
+    Strands(UBig),
+    Walk,
+}
+
+impl Subtraction {
+    /// A game with the same terms up to index `last`, without the moves that are too long to matter there.
+    fn up_to(&self, last: &UBig) -> Self {
+        let reach = last + self.start.len();
+        let mut moves = self.moves[..self.moves.partition_point(|step| *step <= reach)].to_vec();
+        if self.is_sink() && moves.len() < self.moves.len() {
+            moves.push(reach + 1_u8);
+        }
+        Self { moves, start: self.start.clone(), ..*self }
+    }
+
+    fn route(&self, sequence: Sequence, last: &UBig, budget: &Budget) -> (Self, Route) {
+        let game = self.up_to(last);
+        let walk = game
+            .walker(sequence)
+            .map(|(walker, _)| walker.shape())
+            .filter(|shape| budget.fits(4.0 * shape.bytes()));
+        let seconds = walk.map_or(f64::INFINITY, |shape| shape.seconds(last));
+        if self.method != Method::Formula && seconds < MOMENT {
+            return (game, Route::Walk);
+        }
+        for candidate in [&game, self] {
+            let (Some(formula), Some(cycle)) =
+                (candidate.formula(sequence), candidate.closed_cycle(sequence))
+            else {
+                continue;
+            };
+            let patience = if formula.claim.status == Status::Proved { MOMENT } else { PATIENCE };
+            let forced = self.method == Method::Formula;
+            if (forced || seconds > patience)
+                && candidate.takes_formula(sequence, &cycle.value, patience, budget)
+            {
+                return (candidate.clone(), Route::Formula(formula));
+            }
+        }
+        let scale = game.scale().filter(|_| matches!(self.method, Method::Auto | Method::Formula));
+        (game, scale.map_or(Route::Walk, Route::Strands))
+    }
+
+    /// The terms at `indices`, counted from the first heap. An outcome is 0 for P and 1 for N.
+    fn terms_at(&self, sequence: Sequence, indices: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        let last = indices.iter().max().cloned().unwrap_or_default();
+        match self.route(sequence, &last, budget) {
+            (_, Route::Formula(formula)) => {
+                let terms = indices.iter().map(|index| budget.check().map(|()| (formula.value)(index)));
+                Ok(formula.claim.of(terms.collect::<Result<_>>()?))
+            }
+            (game, Route::Strands(scale)) => {
+                let mut strands: BTreeMap<UBig, (Vec<usize>, Vec<UBig>)> = BTreeMap::new();
+                for (at, index) in indices.iter().enumerate() {
+                    let (quotient, residue) = index.div_rem(&scale);
+                    let strand =
+                        strands.entry(if game.start.is_empty() { UBig::ZERO } else { residue }).or_default();
+                    strand.0.push(at);
+                    strand.1.push(quotient);
+                }
+                let (mut terms, mut claims) = (vec![0; indices.len()], Vec::new());
+                for (residue, (places, quotients)) in strands {
+                    let known = game.strand(&scale, &residue).terms_at(sequence, &quotients, budget)?;
+                    places.into_iter().zip(known.value).for_each(|(at, term)| terms[at] = term);
+                    claims.push(known.claim);
+                }
+                Ok(claims.into_iter().reduce(Claim::and).unwrap_or(Claim::proved("table")).of(terms))
+            }
+            (game, Route::Walk) => {
+                let (walker, method) = game.need_walker(sequence)?;
+                let known = walk::terms_at(&*walker, indices, budget)?;
+                Ok(walked(method, &known.claim).of(known.value))
+            }
+        }
+    }
+
+    /// The terms at `heaps`. An outcome is 0 for P and 1 for N.
+    pub fn at(&self, sequence: Sequence, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        self.check(sequence)?;
+        let ended = |heap: &UBig| self.is_sink() && heap.is_zero();
+        let indices: Vec<UBig> = heaps
+            .iter()
+            .map(|heap| if ended(heap) { UBig::ZERO } else { heap - self.first_heap() })
+            .collect();
+        let terms = self.terms_at(sequence, &indices, budget)?;
+        Ok(terms.map(|terms| {
+            heaps
+                .iter()
+                .zip(terms)
+                .map(|(heap, term)| if ended(heap) { self.misere.into() } else { term })
+                .collect()
+        }))
+    }
+
+    /// Hands over the terms of `count` heaps from `from` on, in memory that does not grow with `count`.
+    /// Outcomes come packed, or as numbers with 0 for P.
+    pub fn stream(
+        &self,
+        sequence: Sequence,
+        from: &UBig,
+        count: u64,
+        budget: &Budget,
+        sink: &mut Sink,
+    ) -> Result<Claim> {
+        self.check(sequence)?;
+        if self.is_sink() && from.is_zero() {
+            sink(Terms::Nimbers(&[self.misere.into()]))?;
+            return self.stream(sequence, &UBig::ONE, count.saturating_sub(1), budget, sink);
+        }
+        let first = from - self.first_heap();
+        let (game, route) = self.route(sequence, &(&first + count), budget);
+        let walk = game.walker(sequence).filter(|(walker, _)| budget.fits(4.0 * walker.shape().bytes()));
+        // A long listing from a near heap is walked, since any other route pays for each term separately.
+        let near = |shape: walk::Shape| shape.seconds(&first) < MOMENT + 5e-8 * count as f64;
+        match route {
+            _ if self.method == Method::Auto && walk.is_some_and(|(walker, _)| near(walker.shape())) => {}
+            Route::Walk => {}
+            Route::Formula(formula) => {
+                stream::by_formula(&first, count, budget, sink, |index| Ok((formula.value)(index)))?;
+                return Ok(formula.claim);
+            }
+            Route::Strands(_) => return game.stream_in_blocks(sequence, &first, count, budget, sink),
+        }
+        let (walker, method) = game.need_walker(sequence)?;
+        let reached = walk::reach(&*walker, &[first], budget)?;
+        if sequence == Sequence::Outcomes && walker.shape().unit == 1 {
+            walk::losing(&*walker, reached.value[0], count, budget, sink)?;
+        } else {
+            walk::terms(&*walker, reached.value[0], count, budget, |terms| sink(Terms::Nimbers(terms)))?;
+        }
+        Ok(walked(method, &reached.claim))
+    }
+
+    fn stream_in_blocks(
+        &self,
+        sequence: Sequence,
+        first: &UBig,
+        count: u64,
+        budget: &Budget,
+        sink: &mut Sink,
+    ) -> Result<Claim> {
+        let block = ((1 << 18) / (first.as_words().len() + 1)) as u64;
+        let (task, mut claims) = (budget.task("heaps", Some(count)), None);
+        for done in (0..count).step_by(block as usize) {
+            let indices: Vec<UBig> = (done..count.min(done + block)).map(|offset| first + offset).collect();
+            let known = self.terms_at(sequence, &indices, budget)?;
+            sink(Terms::Nimbers(&known.value))?;
+            task.advance(indices.len() as u64)?;
+            claims = claims.into_iter().chain([known.claim]).reduce(Claim::and);
+        }
+        Ok(claims.unwrap_or(Claim::proved("table")))
+    }
+
+    /// The first `count` terms. An outcome is 0 for P and 1 for N.
+    pub fn prefix(&self, sequence: Sequence, count: usize, budget: &Budget) -> Result<Vec<u32>> {
+        budget.admit(4.0 * count as f64, "the sequence")?;
+        let mut all = Vec::with_capacity(count);
+        let game = if self.method == Method::Formula { &self.clone().by(Method::Auto) } else { self };
+        game.stream(sequence, &self.first_heap().into(), count as u64, budget, &mut |terms| {
+            if let Terms::Nimbers(values) = terms {
+                all.extend_from_slice(values);
+            } else {
+                let start = all.len();
+                all.resize(start + terms.len(), 1);
+                terms.for_each_losing(|at| all[start + at] = 0);
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// The losing heaps that one move reaches from `heap`. Those in a starting pattern are negative.
+    pub fn winning_targets(&self, heap: &UBig, budget: &Budget) -> Result<Known<Vec<IBig>>> {
+        let targets: Vec<UBig> = self.options(heap, budget)?.concat();
+        let in_pattern = self.moves.iter().filter(|step| *step > heap).filter_map(|step| {
+            let depth = usize::try_from(step - heap).ok()?;
+            self.start[self.start.len().checked_sub(depth)?].then(|| -IBig::from(depth))
+        });
+        Ok(self.losing(&targets, budget)?.map(|losing| {
+            targets
+                .into_iter()
+                .zip(losing)
+                .filter_map(|(target, loses)| loses.then(|| target.into()))
+                .chain(in_pattern)
+                .collect()
+        }))
+    }
+
+    /// P-position number `n` of the sequence, counted from 0.
+    pub fn nth_losing(&self, n: &UBig, budget: &Budget) -> Result<Known<UBig>> {
+        let (budget, first) = (&budget.for_search(), UBig::from(self.first_heap()));
+        if let (Some(additive), Some(cycle)) = (self.additive(), self.closed_cycle(Sequence::Outcomes))
+            && self.takes_formula(Sequence::Outcomes, &cycle.value, MOMENT, budget)
+        {
+            return Ok(additive
+                .wall_claim()
+                .of(additive.nth_losing(n) + self.outcome_delay().unwrap_or_default()));
+        }
+        let Known { value: cycle, claim } = self.cycle(Sequence::Outcomes, budget)?;
+        let length = u64::try_from(cycle.length())
+            .map_err(|_| Error::budget("the period is too long to count its P-positions"))?;
+        let preperiod = u64::try_from(&cycle.preperiod).unwrap_or(length);
+        let each = |visit: &mut dyn FnMut(u64)| {
+            let mut done = 0;
+            self.stream(Sequence::Outcomes, &first, length, budget, &mut |terms| {
+                terms.for_each_losing(|at| visit(done + at as u64));
+                done += terms.len() as u64;
+                Ok(())
+            })
+        };
+        let mut counts = [0_u64; 2];
+        each(&mut |index| counts[usize::from(index >= preperiod)] += 1)?;
+        let (laps, rank) = match counts {
+            [before, _] if *n < before.into() => (UBig::ZERO, n.clone()),
+            [_, 0] => return Err(Error::input("this game has no P-position")),
+            [before, per_period] => {
+                ((n - before) / per_period, UBig::from(before + (n - before) % per_period))
+            }
+        };
+        let (mut seen, mut found, rank) = (0, 0, u64::try_from(rank).unwrap_or(0));
+        each(&mut |index| (found, seen) = (if seen == rank { index } else { found }, seen + 1))?;
+        Ok(claim.of(first + found + laps * cycle.period))
+    }
+}
+
+fn walked(method: &'static str, reached: &Claim) -> Claim {
+    let claim = Claim::proved(method);
+    if reached.method == "period" { claim.noting("by the proved period") } else { claim }
+}
+
+impl HeapGame for Subtraction {
+    fn options(&self, heap: &UBig, budget: &Budget) -> Result<Vec<Vec<UBig>>> {
+        let legal = self.moves.partition_point(|step| step < heap);
+        budget.check_memory(legal * (64 + 8 * heap.as_words().len()))?;
+        let empties =
+            self.moves.get(legal).is_some_and(|step| step == heap || self.is_sink() && !heap.is_zero());
+        Ok(self.moves[..legal]
+            .iter()
+            .map(|step| heap - step)
+            .chain(empties.then_some(UBig::ZERO))
+            .map(|left| vec![left])
+            .collect())
+    }
+
+    fn nim_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        self.at(Sequence::Values, heaps, budget)
+    }
+
+    fn losing(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<bool>>> {
+        Ok(self
+            .at(Sequence::Outcomes, heaps, budget)?
+            .map(|terms| terms.iter().map(|&term| term == 0).collect()))
+    }
+
+    fn addition(&self) -> Addition {
+        if self.misere { Addition::Misere } else { Addition::Xor }
+    }
+}

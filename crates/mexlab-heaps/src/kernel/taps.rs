@@ -1,0 +1,94 @@
+//! Long moves, applied to a block at once as an OR of shifted copies of finished bits.
+
+use fearless_simd::{Simd, prelude::*};
+
+use super::{BLOCK, shifted};
+
+/// Vectors held in registers while the moves go by. Eight leave room for loads on every processor.
+const ACCUMULATORS: usize = 8;
+
+/// Moves grouped by their remainder mod 8. Within a group each copy is a plain load at some byte, and the
+/// one shift that they share is done after the OR.
+#[derive(Default)]
+pub(crate) struct Taps {
+    groups: [Vec<usize>; 8],
+    len: usize,
+}
+
+impl Taps {
+    /// Groups increasing moves.
+    pub fn new(moves: impl IntoIterator<Item = usize>) -> Self {
+        let mut taps = Self::default();
+        moves.into_iter().for_each(|step| taps.push(step));
+        taps
+    }
+
+    /// Adds a move longer than all so far.
+    pub fn push(&mut self, step: usize) {
+        self.groups[step % 8].push(step);
+        self.len += 1;
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The groups, each in increasing order.
+    pub fn groups(&self) -> impl Iterator<Item = &[usize]> {
+        self.groups.iter().map(Vec::as_slice).filter(|group| !group.is_empty())
+    }
+
+    /// Sets each bit i of `block` for which bit `at + i - s` of `plane` is set for some move s.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, simd: S, plane: &[u64], at: usize, block: &mut [u64; BLOCK]) {
+        for group in self.groups() {
+            Self::gather_group(simd, group, plane, at, block);
+        }
+    }
+
+    /// The same for some moves of one group. `plane` must reach one byte past the last bit that is read.
+    #[inline(always)]
+    pub fn gather_group<S: Simd>(
+        simd: S,
+        group: &[usize],
+        plane: &[u64],
+        at: usize,
+        block: &mut [u64; BLOCK],
+    ) {
+        let Some(first) = group.first() else { return };
+        let bytes: &[u8] = bytemuck::cast_slice(plane);
+        let (width, mut merged) = (ACCUMULATORS * S::u8s::LEN, [0_u64; BLOCK + 1]);
+        for offset in (0..8 * BLOCK).step_by(width) {
+            let (mut sums, mut next) = ([S::u8s::splat(simd, 0); ACCUMULATORS], 0);
+            for step in group {
+                let copy = &bytes[(at - step) / 8 + offset..][..=width];
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    *sum |= S::u8s::from_slice(simd, &copy[index * S::u8s::LEN..][..S::u8s::LEN]);
+                }
+                next |= copy[width];
+            }
+            let room = &mut bytemuck::cast_slice_mut::<u64, u8>(&mut merged)[offset..][..=width];
+            for (index, sum) in sums.iter().enumerate() {
+                sum.store_slice(&mut room[index * S::u8s::LEN..][..S::u8s::LEN]);
+            }
+            room[width] = next;
+        }
+        let shift = (at - first) % 8;
+        for (index, word) in block.iter_mut().enumerate() {
+            *word |= merged[index] >> shift | merged[index + 1] << 1 << (63 - shift);
+        }
+    }
+}
+
+/// The heaps in the `N` words from word `start` on that can move to a set bit. No move is shorter than that.
+#[inline(always)]
+pub(super) fn small_block<const N: usize>(plane: &[u64], start: usize, moves: &[usize]) -> [u64; N] {
+    let mut block = [0; N];
+    for &step in moves {
+        let copy = &plane[start - step / 64 - 1..][..=N];
+        for (index, word) in block.iter_mut().enumerate() {
+            *word |= shifted(copy[index], copy[index + 1], step as u32 % 64);
+        }
+    }
+    block
+}

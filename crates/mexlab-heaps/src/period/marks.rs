@@ -1,0 +1,137 @@
+//! Noticing that the walk has come back to a mark.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    bits,
+    walk::{Shape, Tape},
+};
+
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The filter has 2^17 bits: it stays in the first cache, and lets about one word in a hundred through.
+const FILTER_BITS: u32 = 17;
+
+/// A mark whose words stand again later on the tape.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Match {
+    pub mark: usize,
+    /// In bits.
+    pub distance: u64,
+}
+
+/// The hashes of all marks, and that of the window that ends one word before the tape does.
+///
+/// The lag leaves a word in hand for comparing a mark that comes back between two words.
+pub(super) struct Detector {
+    shape: Shape,
+    hash: u64,
+    /// The weight in the hash of the word that has just left the window.
+    leaving: u64,
+    filter: Box<[u64; 1 << (FILTER_BITS - 6)]>,
+    /// By hash: a mark, and how many bits before its end the hashed window ends.
+    marks: FxHashMap<u64, Vec<(usize, usize)>>,
+}
+
+/// One word from each plane as one. A polynomial hash mod 2^64 barely sees high bits, so they are folded down.
+#[inline(always)]
+fn fold(words: impl Iterator<Item = u64>) -> u64 {
+    let word = words.fold(0_u64, |sum, word| sum.rotate_left(21) ^ word);
+    word ^ word >> 32
+}
+
+/// The hash of the window that ends `before` bits before the end of `tape`.
+fn hash_of(tape: &Tape, window: usize, before: usize) -> u64 {
+    let start = 64 * (tape.planes[0].len() - window) - before;
+    let word = |at: usize| fold(tape.planes.iter().map(|plane| bits::word_at(plane, start + 64 * at)));
+    (0..window).fold(0, |hash: u64, at| hash.wrapping_mul(BASE).wrapping_add(word(at)))
+}
+
+#[inline(always)]
+fn slot(hash: u64) -> usize {
+    (hash.wrapping_mul(BASE) >> (64 - FILTER_BITS)) as usize
+}
+
+impl Detector {
+    pub fn new(shape: Shape, tape: &Tape, marks: &[Tape]) -> Self {
+        let mut detector = Self {
+            shape,
+            hash: hash_of(tape, shape.window, 64),
+            leaving: (0..shape.window).fold(1, |power: u64, _| power.wrapping_mul(BASE)),
+            filter: Box::new([0; _]),
+            marks: FxHashMap::default(),
+        };
+        (1..marks.len()).for_each(|mark| detector.watch(marks, mark));
+        detector
+    }
+
+    /// Looks out for mark number `mark` from now on.
+    pub fn watch(&mut self, marks: &[Tape], mark: usize) {
+        for before in (0..64).step_by(self.shape.unit) {
+            let hash = hash_of(&marks[mark], self.shape.window, before);
+            bits::set(&mut self.filter[..], slot(hash));
+            self.marks.entry(hash).or_default().push((mark, before));
+        }
+    }
+
+    /// The first match that the `fresh` newest words of `tape` bring.
+    pub fn scan(&mut self, tape: &Tape, fresh: usize, marks: &[Tape]) -> Option<Match> {
+        let (last, window) = (tape.planes[0].len() - 1, self.shape.window);
+        let first = last - fresh;
+        if let [plane] = &tape.planes[..] {
+            let pairs = plane[first..last].iter().zip(&plane[first - window..]);
+            return self.roll(
+                pairs.map(|(&new, &old)| (fold([new].into_iter()), fold([old].into_iter()))),
+                tape,
+                fresh,
+                marks,
+            );
+        }
+        let folded = |at: usize| fold(tape.planes.iter().map(|plane| plane[at]));
+        self.roll((first..last).map(|at| (folded(at), folded(at - window))), tape, fresh, marks)
+    }
+
+    #[inline(always)]
+    fn roll(
+        &mut self,
+        words: impl Iterator<Item = (u64, u64)>,
+        tape: &Tape,
+        fresh: usize,
+        marks: &[Tape],
+    ) -> Option<Match> {
+        let mut hash = self.hash;
+        for (end, (new, old)) in (tape.end - fresh as u64..).zip(words) {
+            hash = hash.wrapping_mul(BASE).wrapping_add(new.wrapping_sub(old.wrapping_mul(self.leaving)));
+            if bits::get(&self.filter[..], slot(hash))
+                && let Some(found) = self.confirm(hash, end, tape, marks)
+            {
+                return Some(found);
+            }
+        }
+        self.hash = hash;
+        None
+    }
+
+    /// The nearest mark that truly repeats, among those with the hash of the window ending at word `end`.
+    ///
+    /// One word more than the window must agree. Then the mark lies in the cycle at all of its offsets, so
+    /// no shorter distance was missed.
+    #[inline(never)]
+    fn confirm(&self, hash: u64, end: u64, tape: &Tape, marks: &[Tape]) -> Option<Match> {
+        let repeats = |found: &Match| {
+            let mark = &marks[found.mark];
+            let mut places = (mark.end - self.shape.window as u64 - 1..mark.end).map(|word| 64 * word);
+            places.all(|bit| {
+                (0..self.shape.planes)
+                    .all(|plane| mark.word(plane, bit) == tape.word(plane, bit + found.distance))
+            })
+        };
+        let candidates = self.marks.get(&hash)?.iter();
+        let mut matches: Vec<Match> = candidates
+            .map(|&(mark, before)| Match { mark, distance: 64 * (end - marks[mark].end) + before as u64 })
+            .collect();
+        matches.sort_unstable_by_key(|found| found.distance);
+        matches.into_iter().find(|found| found.distance > 0 && repeats(found))
+    }
+}

@@ -1,0 +1,59 @@
+//! The latest stretch of a walk.
+
+use mexlab_core::{Budget, Result};
+
+use super::Walker;
+use crate::bits;
+
+/// The last words of each plane. Places count bits from the start of the walk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tape {
+    pub planes: Vec<Vec<u64>>,
+    /// The number of words so far, kept or not.
+    pub end: u64,
+}
+
+impl Tape {
+    /// The tape before any term is computed.
+    pub fn new(walker: &dyn Walker, budget: &Budget) -> Result<Self> {
+        let shape = walker.shape();
+        budget.admit(4.0 * shape.bytes(), "a window as long as the largest move")?;
+        let mut planes = vec![vec![0; shape.start()]; shape.planes];
+        walker.start(&mut planes);
+        Ok(Self { planes, end: shape.start() as u64 })
+    }
+
+    /// The number of words that are no longer kept.
+    pub fn begin(&self) -> u64 {
+        self.end - self.planes[0].len() as u64
+    }
+
+    /// Where in the planes a place lies.
+    pub fn place(&self, bit: u64) -> usize {
+        (bit - 64 * self.begin()) as usize
+    }
+
+    /// The 64 bits of a plane from a place on.
+    pub fn word(&self, plane: usize, bit: u64) -> u64 {
+        bits::word_at(&self.planes[plane], self.place(bit))
+    }
+
+    /// The tape as it stood after `end` words, with only the `keep` last of them.
+    pub fn earlier(&self, end: u64, keep: usize) -> Self {
+        let stop = (end - self.begin()) as usize;
+        Self { planes: self.planes.iter().map(|plane| plane[stop - keep..stop].to_vec()).collect(), end }
+    }
+
+    /// Computes `words` more words. At least a start's worth of old ones stays.
+    pub fn advance(&mut self, walker: &dyn Walker, words: usize) {
+        let (keep, len) = (walker.shape().start(), self.planes[0].len());
+        // Dropping old words only when as many can go as stay makes the copying cheap for any window.
+        let from = if len >= 2 * keep { keep } else { len };
+        for plane in &mut self.planes {
+            plane.drain(..len - from);
+            plane.resize(from + words, 0);
+        }
+        walker.extend(&mut self.planes, from);
+        self.end += words as u64;
+    }
+}
