@@ -5,13 +5,23 @@
 #[cfg(target_endian = "big")]
 compile_error!("the kernels read packed bits as bytes, which needs a little-endian processor");
 
+pub mod allbut;
 mod bits;
 pub mod certificate;
+pub mod comply;
+pub mod cumulative;
+pub mod entailing;
 pub mod finite;
 pub mod fox;
+pub mod genus;
 mod kernel;
+pub mod mark;
+pub mod octal;
 pub mod partizan;
 pub mod period;
+pub mod quantum;
+pub mod repeat;
+mod splits;
 pub mod stream;
 pub mod sum;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `mexlab`, which is the stable interface.
 
+pub mod affine;
 mod dyadic;
 mod short;
 

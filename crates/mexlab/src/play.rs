@@ -1,7 +1,7 @@
 //! The verb `play`: the winner of a position, and the winning moves.
 
-use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Source, Text, UBig};
-use mexlab_heaps::sum::{self, HeapGame, Move};
+use mexlab_core::{Claim, Datum, Error, Facts, Known, Outcome, Result, Source, Text, UBig};
+use mexlab_heaps::sum::{self, HeapGame, Judgement, Move};
 
 use crate::{
     Options, Report,
@@ -110,7 +110,16 @@ pub(crate) fn heaps(position: &[Text]) -> Result<Vec<UBig>> {
 
 /// The verdict on a sum of heaps of an impartial game.
 pub(crate) fn of_sum(game: &dyn HeapGame, heaps: &[UBig], options: &Options) -> Result<Verdict> {
-    let known = match sum::judge(game, heaps, options.has(&OUTCOMES), options.budget()) {
+    of_judgement(sum::judge(game, heaps, options.has(&OUTCOMES), options.budget()), heaps, options)
+}
+
+/// The same for a game that judges its sums in a way of its own.
+pub(crate) fn of_judgement(
+    judged: Result<Known<Judgement>>,
+    heaps: &[UBig],
+    options: &Options,
+) -> Result<Verdict> {
+    let known = match judged {
         Ok(known) => known,
         Err(error) => return Ok(Verdict::new(Claim::stopped("search", error)?, heaps.to_vec())),
     };

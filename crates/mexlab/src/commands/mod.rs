@@ -3,6 +3,7 @@
 mod catalogue;
 mod eval;
 mod expand;
+mod quantum;
 mod verbs;
 mod verify;
 
@@ -11,8 +12,14 @@ use mexlab_core::{Error, Result};
 use crate::{Options, Report, flags::Flag, registry};
 
 /// In the order of the help.
-const GROUPS: &[&[Command]] =
-    &[verbs::COMMANDS, eval::COMMANDS, expand::COMMANDS, verify::COMMANDS, catalogue::COMMANDS];
+const GROUPS: &[&[Command]] = &[
+    verbs::COMMANDS,
+    eval::COMMANDS,
+    expand::COMMANDS,
+    verify::COMMANDS,
+    quantum::COMMANDS,
+    catalogue::COMMANDS,
+];
 
 /// One command.
 pub(crate) struct Command {

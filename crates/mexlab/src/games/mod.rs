@@ -1,14 +1,30 @@
 //! The games. Each file joins the rules in a lower crate to the verbs, and lists its catalogue entries.
 
+mod allbut;
+mod comply;
+mod cumulative;
+mod entailing;
 mod fox;
+mod mark;
+mod octal;
 mod subtraction;
+mod tabled;
 
 use mexlab_core::Text;
 
 use crate::registry::Entry;
 
 /// In the order of the catalogue.
-pub(crate) const FAMILIES: &[&[Entry]] = &[subtraction::ENTRIES, fox::ENTRIES];
+pub(crate) const FAMILIES: &[&[Entry]] = &[
+    subtraction::ENTRIES,
+    fox::ENTRIES,
+    octal::ENTRIES,
+    allbut::ENTRIES,
+    mark::ENTRIES,
+    cumulative::ENTRIES,
+    comply::ENTRIES,
+    entailing::ENTRIES,
+];
 
 /// The entry that serves a set written with no name.
 pub(crate) fn bare_name(_set: Text) -> &'static str {

@@ -1,0 +1,58 @@
+//! Looking for values among the splits of a heap, in vectors.
+//!
+//! `left` holds the values of the smaller parts and `right` those of the larger, place for place.
+
+use fearless_simd::{Simd, prelude::*};
+
+/// Vectors of splits that are held in registers while each missing value is looked for.
+pub const GROUP: usize = 8;
+
+/// The values of the first `GROUP` vectors of splits.
+#[inline(always)]
+fn sums<S: Simd>(simd: S, left: &[u16], right: &[u16]) -> [S::u16s; GROUP] {
+    let lanes = S::u16s::LEN;
+    let (left, right) = (&left[..GROUP * lanes], &right[..GROUP * lanes]);
+    let mut sums = [S::u16s::splat(simd, 0); GROUP];
+    for (index, sum) in sums.iter_mut().enumerate() {
+        let at = index * lanes..(index + 1) * lanes;
+        *sum = S::u16s::from_slice(simd, &left[at.clone()]) ^ S::u16s::from_slice(simd, &right[at]);
+    }
+    sums
+}
+
+#[inline(always)]
+fn holds<S: Simd>(simd: S, sums: &[S::u16s; GROUP], value: u16) -> bool {
+    let value = S::u16s::splat(simd, value);
+    let mut least = sums[0] ^ value;
+    for &sum in &sums[1..] {
+        least = least.min(sum ^ value);
+    }
+    least.simd_eq(S::u16s::splat(simd, 0)).any_true()
+}
+
+/// Drops from `missing` the values of one group of splits, without branching, and counts those kept.
+#[inline(always)]
+pub fn sift<S: Simd>(simd: S, left: &[u16], right: &[u16], missing: &mut [u16]) -> usize {
+    let (sums, mut kept) = (sums(simd, left, right), 0);
+    for index in 0..missing.len() {
+        let value = missing[index];
+        missing[kept] = value;
+        kept += usize::from(!holds(simd, &sums, value));
+    }
+    kept
+}
+
+/// Whether some split has this value.
+#[inline(always)]
+pub fn occurs<S: Simd>(simd: S, left: &[u16], right: &[u16], value: u16) -> bool {
+    let width = GROUP * S::u16s::LEN;
+    let Some(last) = left.len().checked_sub(width) else {
+        return left.iter().zip(right).fold(false, |found, (a, b)| found | (a ^ b == value));
+    };
+    for at in (0..last).step_by(width) {
+        if holds(simd, &sums(simd, &left[at..], &right[at..]), value) {
+            return true;
+        }
+    }
+    holds(simd, &sums(simd, &left[last..], &right[last..]), value)
+}

@@ -1,0 +1,131 @@
+//! MARK-t and i-Mark.
+
+use std::fmt;
+
+use mexlab_core::{Arguments, Claim, Facts, Result, Sink, Text, units::grouped};
+use mexlab_heaps::{
+    mark::{self, Mark, Method, Rules},
+    sum::HeapGame,
+};
+
+use super::tabled;
+use crate::{
+    Kind, Layout, Options, Periodicity, Solution,
+    flags::{Flag, METHOD, MISERE},
+    registry::Entry,
+    ruleset::{Ruleset, Solve, Values},
+};
+
+const GAPS: Flag =
+    Flag::valued("gaps", "N", "Measure the gaps of each value up to heap N [default: 100000]").of(&["solve"]);
+
+/// `solve` answers by one argument, so it has no method to choose.
+const CHOSEN_METHOD: Flag = METHOD.of(&["values", "play"]);
+
+const TABLE: (&str, &str) = ("table", "the mex rule from heap 0");
+
+pub(super) const ENTRIES: &[Entry] = &[
+    Entry {
+        name: "mark",
+        form: "mark(T)",
+        summary: "take up to T - 1, or divide by T and round down",
+        rules: "Take 1 to T - 1 tokens, or replace the heap n by n/T rounded down. Plain `mark` has T = 2.",
+        source: "Guo, arXiv 1108.1239",
+        methods: &[TABLE, ("formula", "from the digits in base T; a reconstruction")],
+        examples: &[
+            "mexlab play 'mark(3)' 17 26 99",
+            "mexlab play 'mark(5)' 10^30-1",
+            "mexlab values mark --misere --to 24 --positions P",
+        ],
+        flags: &[&MISERE, &CHOSEN_METHOD, &GAPS],
+        build: |arguments, options| {
+            let [t] = arguments.optional(["t"])?;
+            let t = t.map_or(Ok(2), |t| t.bounded("the divisor t", 2, 1_000_000_000))?;
+            build(Rules::Mark(t as u32), options)
+        },
+    },
+    Entry {
+        name: "imark",
+        form: "imark(TAKES:DIVISORS)",
+        summary: "subtract, or divide where that comes out exact",
+        rules: "Take a number of tokens from TAKES, or divide a heap that is not empty by one of the DIVISORS \
+                that divides it.",
+        source: "Sopena, arXiv 1509.04199; Friman and Nivasch, arXiv 2007.00721; Nivasch and Rubinstein, arXiv 2503.23196",
+        methods: &[
+            TABLE,
+            ("formula", "closed forms for some games with one divisor"),
+            ("convergence", "a proof at any size, where the runs agree"),
+        ],
+        examples: &["mexlab values 'imark(1:2,3)' --from 10^18-9 --to 10^18", "mexlab solve 'imark(1:2,3)'"],
+        flags: &[&MISERE, &CHOSEN_METHOD, &GAPS],
+        build: |arguments, options| build(read_imark(arguments)?, options),
+    },
+];
+
+/// Reads `1,2:4`, or two sets as arguments: `{1,2}, {4}`.
+fn read_imark(arguments: Arguments) -> Result<Rules> {
+    let how = "write imark(TAKES:DIVISORS), such as imark(1,2:4)";
+    let [takes, divisors] = match arguments.all().split(&[':', '|', ';'])?[..] {
+        [takes, divisors] => [takes, divisors],
+        _ => arguments.required(["s", "d"]).map_err(|error| error.with_help(how))?,
+    };
+    let set = |text: Text, what: &str, least: u64| match tabled::small_set(text, what, u64::MAX)? {
+        set if set.is_empty() => Err(text.error(format!("the game needs {what}")).with_help(how)),
+        set if set[0] < least => Err(text.error(format!("{what} must be at least {least}"))),
+        set => Ok(set),
+    };
+    Ok(Rules::IMark { takes: set(takes, "a move", 1)?, divisors: set(divisors, "a divisor", 2)? })
+}
+
+fn build(rules: Rules, options: &Options) -> Result<Box<dyn Ruleset>> {
+    let methods =
+        [("table", Method::Table), ("formula", Method::Formula), ("convergence", Method::Convergence)];
+    let method = options.choice(&METHOD, &methods[..if matches!(rules, Rules::Mark(_)) { 2 } else { 3 }])?;
+    Ok(Box::new(Game(Mark { rules, addition: tabled::addition(options), method })))
+}
+
+struct Game(Mark);
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.rules.fmt(f)
+    }
+}
+
+impl Ruleset for Game {
+    fn as_solve(&self) -> Option<&dyn Solve> {
+        Some(self)
+    }
+
+    fn as_values(&self) -> Option<&dyn Values> {
+        Some(self)
+    }
+
+    fn as_heap(&self) -> Option<&dyn HeapGame> {
+        Some(&self.0)
+    }
+}
+
+impl Solve for Game {
+    fn solve(&self, options: &Options) -> Result<Solution> {
+        let last = options.read(&GAPS, |typed| typed.natural("a heap"))?.unwrap_or(100_000_u32.into());
+        let largest = mark::largest_gaps(&self.0.table(&last, options.budget(), |_, _| Ok(()))?);
+        let known = largest
+            .iter()
+            .enumerate()
+            .filter_map(|(value, gap)| Some(format!("{} for value {value}", (*gap)?)));
+        let known: Vec<String> = known.take(12).collect();
+        let wording = format!("{}\n(the largest observed up to heap {})", known.join(", "), grouped(&last));
+        let gaps = Facts::new().with("largest", largest).with("to", last).with("status", "observed");
+        let claim =
+            Claim::proved("division").noting("a division joins two large multiples of any would-be period");
+        let details = Facts::new().with("gaps", gaps).shown_as(wording).hidden_if(known.is_empty());
+        Ok(Solution::new(claim, Some(Periodicity::default()), details))
+    }
+}
+
+impl Values for Game {
+    fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
+        self.0.stream(&layout.first[0], layout.len(), layout.kind == Kind::Outcomes, options.budget(), sink)
+    }
+}
