@@ -21,6 +21,11 @@ impl<'a> Arguments<'a> {
         Self { name: list, list }
     }
 
+    /// The name that they are given to.
+    pub fn name(self) -> Text<'a> {
+        self.name
+    }
+
     /// Everything between the brackets, for arguments with a syntax of their own.
     pub fn all(self) -> Text<'a> {
         self.list

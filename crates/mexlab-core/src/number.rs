@@ -17,7 +17,8 @@ pub fn past_limit() -> Error {
     Error::input("this number is past the limit of 100,000 digits")
 }
 
-pub(crate) fn within_limit(value: IBig) -> Result<IBig> {
+/// Refuses an integer that is too long.
+pub fn within_limit<T: BitTest>(value: T) -> Result<T> {
     if value.bit_len() > MAX_BITS { Err(past_limit()) } else { Ok(value) }
 }
 

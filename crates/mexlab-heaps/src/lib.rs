@@ -14,6 +14,7 @@ pub mod entailing;
 pub mod finite;
 pub mod fox;
 pub mod genus;
+pub mod infinite;
 mod kernel;
 pub mod mark;
 pub mod octal;

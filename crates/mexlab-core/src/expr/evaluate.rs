@@ -68,7 +68,7 @@ impl Expr {
 }
 
 impl Unary {
-    fn exact(self, value: IBig) -> Result<IBig> {
+    pub(super) fn exact(self, value: IBig) -> Result<IBig> {
         Ok(match self {
             Self::Negate => -value,
             Self::Not => u8::from(value.is_zero()).into(),
@@ -96,7 +96,7 @@ fn holds(orderings: u8, ordering: Ordering) -> u8 {
 }
 
 impl Binary {
-    fn exact(self, left: IBig, right: IBig) -> Result<IBig> {
+    pub(super) fn exact(self, left: IBig, right: IBig) -> Result<IBig> {
         Ok(match self {
             Self::Add => left + right,
             Self::Subtract => left - right,

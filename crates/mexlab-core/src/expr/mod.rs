@@ -13,6 +13,7 @@
 mod evaluate;
 mod literal;
 mod parse;
+mod shape;
 #[cfg(test)]
 mod tests;
 
@@ -85,34 +86,5 @@ impl Expr {
     /// The places in [`Names::variables`] of the variables that occur, with repeats.
     pub fn variables(&self) -> impl Iterator<Item = usize> {
         self.steps.iter().filter_map(|step| if let Step::Variable(slot) = step { Some(*slot) } else { None })
-    }
-
-    /// An upper bound on the degree, if the expression is a polynomial in its variables.
-    pub fn degree(&self) -> Option<u32> {
-        let mut degrees: Vec<u32> = Vec::new();
-        for (at, step) in self.steps.iter().enumerate() {
-            let degree = match *step {
-                Step::Small(_) | Step::Large(_) => 0,
-                Step::Variable(_) => 1,
-                Step::Unary(operator) => {
-                    degrees.pop().filter(|&inner| inner == 0 || operator == Unary::Negate)?
-                }
-                Step::JumpIf(..) => return None,
-                Step::Binary(operator) => {
-                    match (degrees.pop()?, degrees.pop()?, operator, self.steps[at - 1]) {
-                        (0, 0, ..) => 0,
-                        (right, left, Binary::Add | Binary::Subtract, _) => left.max(right),
-                        (right, left, Binary::Multiply, _) => left.checked_add(right)?,
-                        (0, left, Binary::Divide, _) => left,
-                        (0, left, Binary::Power, Step::Small(power)) => {
-                            left.checked_mul(power.try_into().ok()?)?
-                        }
-                        _ => return None,
-                    }
-                }
-            };
-            degrees.push(degree);
-        }
-        degrees.pop()
     }
 }

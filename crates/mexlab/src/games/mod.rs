@@ -5,6 +5,7 @@ mod comply;
 mod cumulative;
 mod entailing;
 mod fox;
+mod infinite;
 mod mark;
 mod octal;
 mod subtraction;
@@ -24,6 +25,7 @@ pub(crate) const FAMILIES: &[&[Entry]] = &[
     cumulative::ENTRIES,
     comply::ENTRIES,
     entailing::ENTRIES,
+    infinite::ENTRIES,
 ];
 
 /// The entry that serves a set written with no name.

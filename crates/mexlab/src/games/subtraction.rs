@@ -25,7 +25,7 @@ const START: Flag =
 /// A sequence up to this long has its values counted by `solve`.
 const MOST_COUNTED: usize = 1_000_000;
 
-const SUB: Entry = Entry {
+pub(super) const SUB: Entry = Entry {
     name: "sub",
     form: "2,5,7",
     summary: "subtraction with any finite set of moves",
@@ -117,9 +117,9 @@ fn starting_pattern(typed: Text) -> Result<Vec<bool>> {
     losing.collect()
 }
 
-struct Finite {
-    rules: Subtraction,
-    sequence: Sequence,
+pub(super) struct Finite {
+    pub rules: Subtraction,
+    pub sequence: Sequence,
 }
 
 impl fmt::Display for Finite {

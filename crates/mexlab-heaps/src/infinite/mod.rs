@@ -1,0 +1,217 @@
+//! Subtraction games with an infinite set of moves, such as subtract-a-square.
+//!
+//! Only the moves up to the largest heap matter, but they reach back to heap 0, so the whole table is kept.
+//! It grows in stages that double. Outcomes are one *layer* of marked heaps; nim-values are one layer each,
+//! with the heaps of lower values taken (Eppstein, arXiv 1804.06515).
+//!
+//! ```
+//! use mexlab_core::Budget;
+//! use mexlab_heaps::{infinite::{Infinite, InfiniteSet}, sum::HeapGame};
+//!
+//! let game = Infinite::new(InfiniteSet::Squares);
+//! assert_eq!(game.nim_values(&[1000_u32.into()], &Budget::new())?.value, [2]);
+//! # Ok::<(), mexlab_core::Error>(())
+//! ```
+
+mod blocks;
+mod convolution;
+mod formula;
+mod leaf;
+mod pull;
+mod residues;
+mod sets;
+mod stages;
+#[cfg(test)]
+mod tests;
+
+use mexlab_core::{Budget, Claim, Error, Known, Result, Sink, Terms, UBig};
+
+pub use self::{formula::Formula, sets::InfiniteSet};
+use crate::{
+    bits,
+    certificate::Sequence,
+    finite::Subtraction,
+    stream,
+    sum::{Addition, HeapGame},
+};
+
+/// Up to this heap a table takes a moment, and is preferred to a closed form.
+const SMALL_HEAP: usize = 1 << 18;
+
+/// How to fill the table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Chosen again at each stage, from the work that the last one took.
+    #[default]
+    Auto,
+    /// Each marked heap blocks all that can move to it: the PTFN sieve.
+    Sieve,
+    /// Shifted copies of the marked heaps are ORed together, by residue where that pays.
+    Blocks,
+    /// Eppstein's divide and conquer with fast convolution.
+    Convolution,
+    /// The mex rule, one heap at a time.
+    Table,
+}
+
+impl Method {
+    /// The name that `--method` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Sieve => "sieve",
+            Self::Blocks => "blocks",
+            Self::Convolution => "convolution",
+            Self::Table => "table",
+        }
+    }
+}
+
+/// A subtraction game with an infinite set of moves.
+#[derive(Clone, Debug)]
+pub struct Infinite {
+    /// The moves.
+    pub set: InfiniteSet,
+    /// Whether the last move loses.
+    pub misere: bool,
+    /// How to fill the table.
+    pub method: Method,
+}
+
+impl Infinite {
+    /// The game under normal play.
+    pub fn new(set: InfiniteSet) -> Self {
+        Self { set, misere: false, method: Method::Auto }
+    }
+
+    /// A finite game with the same nim-values, by a theorem.
+    ///
+    /// The values of {1, b} repeat from heap 0 with period b + 1, or with period 2 for odd b. Every power of b
+    /// is 1 or b modulo that period, so it reaches the same values as one of those two moves.
+    pub fn equivalent(&self) -> Option<Subtraction> {
+        let (InfiniteSet::Powers(base), false) = (&self.set, self.misere) else { return None };
+        Subtraction::new([UBig::ONE, base.clone()]).ok()
+    }
+
+    fn takes_shortcut(&self, last: &UBig) -> bool {
+        self.method == Method::Auto && !self.misere && *last > SMALL_HEAP.into()
+    }
+
+    /// Hands over the terms of `count` heaps from `from` on. Outcomes come packed, or as numbers with 0 for P.
+    pub fn stream(
+        &self,
+        sequence: Sequence,
+        from: &UBig,
+        count: u64,
+        budget: &Budget,
+        sink: &mut Sink,
+    ) -> Result<Claim> {
+        let end = from + count;
+        if let Some(finite) = self.equivalent().filter(|_| self.takes_shortcut(&end)) {
+            return finite.stream(sequence, from, count, budget, sink);
+        }
+        if matches!(self.set, InfiniteSet::MoserDeBruijn)
+            && self.takes_shortcut(from)
+            && *from > (1_u64 << 24).into()
+        {
+            stream::by_formula(from, count, budget, sink, sets::moser_de_bruijn_value)?;
+            return Ok(Claim::formula("digits", "heaps below 4^7"));
+        }
+        let bytes_each =
+            if sequence == Sequence::Values || self.method == Method::Table { 12.0 } else { 0.3 };
+        budget.admit(bytes_each * end.to_f64().value(), "a table of all heaps up to this one")?;
+        let most = if sequence == Sequence::Values { 1 << 31 } else { 1 << 48 };
+        let end = usize::try_from(end).ok().filter(|&end| end as u64 <= most);
+        let end = end.ok_or_else(|| Error::input(format!("this table is past the limit of {most} heaps")))?;
+        let Known { value: moves, claim } = self.set.moves_below(end, budget)?;
+
+        let (from, mut packed) = (end - count as usize, Vec::new());
+        let table = stages::Table { moves: &moves, misere: self.misere, method: self.method, end, budget };
+        let method = table.fill(sequence, &mut |start, terms| {
+            let skip = from.saturating_sub(start);
+            match terms {
+                _ if skip >= terms.len() => Ok(()),
+                Terms::Nimbers(values) => sink(Terms::Nimbers(&values[skip..])),
+                Terms::Losing(words, len) if skip > 0 => {
+                    packed.clear();
+                    packed.extend((skip..len).step_by(64).map(|bit| bits::word_at(words, bit)));
+                    sink(Terms::Losing(&packed, len - skip))
+                }
+                _ => sink(terms),
+            }
+        })?;
+        Ok(Claim::proved(method.name()).and(claim))
+    }
+
+    fn at(&self, sequence: Sequence, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        let last = heaps.iter().max().cloned().unwrap_or_default();
+        if let Some(finite) = self.equivalent().filter(|_| self.takes_shortcut(&last)) {
+            return finite.at(sequence, heaps, budget);
+        }
+        if matches!(self.set, InfiniteSet::MoserDeBruijn) && self.takes_shortcut(&(&last >> 6)) {
+            let values = heaps.iter().map(sets::moser_de_bruijn_value).collect::<Result<_>>()?;
+            return Ok(Claim::formula("digits", "heaps below 4^7").of(values));
+        }
+        let index = |heap: &UBig| u64::try_from(heap).unwrap_or(u64::MAX - 1);
+        let mut order: Vec<usize> = (0..heaps.len()).collect();
+        order.sort_unstable_by_key(|&at| &heaps[at]);
+        let (mut found, mut waiting, mut done) = (vec![0; heaps.len()], order.into_iter().peekable(), 0);
+        let claim = self.stream(sequence, &UBig::ZERO, index(&last) + 1, budget, &mut |terms| {
+            while let Some(at) = waiting.next_if(|&at| index(&heaps[at]) < done + terms.len() as u64) {
+                let place = (index(&heaps[at]) - done) as usize;
+                found[at] = match terms {
+                    Terms::Losing(words, _) => (!bits::get(words, place)).into(),
+                    Terms::Nimbers(values) => values[place],
+                    _ => 0,
+                };
+            }
+            done += terms.len() as u64;
+            Ok(())
+        })?;
+        Ok(claim.of(found))
+    }
+
+    /// P-position number `n`, counted from 0. There may be none, so this is a search under the budget.
+    pub fn nth_losing(&self, n: &UBig, budget: &Budget) -> Result<Known<UBig>> {
+        if let Some(finite) = self.equivalent() {
+            return finite.nth_losing(n, budget);
+        }
+        let (budget, mut count) = (&budget.for_search(), 1 << 14);
+        loop {
+            budget.check_memory((count as usize).max(usize::try_from(n).unwrap_or(usize::MAX)) / 2)?;
+            let (mut done, mut seen, mut found) = (0, UBig::ZERO, None);
+            let claim = self.stream(Sequence::Outcomes, &UBig::ZERO, count, budget, &mut |terms| {
+                terms.for_each_losing(|at| {
+                    found = found.or((seen == *n).then_some(done + at));
+                    seen += 1_u8;
+                });
+                done += terms.len();
+                Ok(())
+            })?;
+            if let Some(heap) = found {
+                return Ok(claim.of(heap.into()));
+            }
+            count *= 2;
+        }
+    }
+}
+
+impl HeapGame for Infinite {
+    fn options(&self, heap: &UBig, budget: &Budget) -> Result<Vec<Vec<UBig>>> {
+        Ok(self.set.moves_up_to(heap, budget)?.into_iter().map(|step| vec![heap - step]).collect())
+    }
+
+    fn nim_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        self.at(Sequence::Values, heaps, budget)
+    }
+
+    fn losing(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<bool>>> {
+        Ok(self
+            .at(Sequence::Outcomes, heaps, budget)?
+            .map(|terms| terms.iter().map(|&term| term == 0).collect()))
+    }
+
+    fn addition(&self) -> Addition {
+        if self.misere { Addition::Misere } else { Addition::Xor }
+    }
+}

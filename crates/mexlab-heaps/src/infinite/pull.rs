@@ -1,0 +1,99 @@
+//! Blocking the heaps of a tile that can move to a marked heap in an earlier range.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use crate::{
+    bits,
+    kernel::{BLOCK, BLOCK_BITS, Taps},
+};
+
+pub(super) type Block = [u64; BLOCK];
+
+/// The most blocks in a tile: a third of the first cache.
+pub(super) const TILE: usize = 32;
+
+/// Moves applied to each block of a tile before the next ones are. Their sources overlap and stay in cache.
+const BATCH: usize = 48;
+
+/// The cycles for one move on one block by [`shifts`].
+pub(super) const SHIFT_COST: f64 = 11.0;
+
+/// The cycles for one move from one heap by [`pushes`].
+pub(super) const PUSH_COST: f64 = 1.6;
+
+/// The moves that lead from some place in `targets` to some place in `sources`.
+#[inline(always)]
+fn useful<'a>(moves: &'a [usize], sources: &Range<usize>, targets: Range<usize>) -> &'a [usize] {
+    let (too_short, too_long) = (
+        |&step: &usize| step + sources.end <= targets.start,
+        |&step: &usize| step + sources.start >= targets.end,
+    );
+    match moves {
+        [first, .., last] if !too_short(first) && !too_long(last) => moves,
+        _ => &moves[moves.partition_point(too_short)..moves.partition_point(|step| !too_long(step))],
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_full(block: &Block) -> bool {
+    block.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
+}
+
+/// How many moves lead from `targets` to `sources`.
+pub(super) fn count(taps: &Taps, sources: &Range<usize>, targets: Range<usize>) -> usize {
+    taps.groups().map(|group| useful(group, sources, targets.clone()).len()).sum()
+}
+
+/// ORs shifted copies of `plane` over a tile that starts at place `at`. The plane must be zero after `sources`.
+/// Returns roughly the cycles spent.
+///
+/// Long moves go first: they reach the earliest heaps, where most are marked, and a full block needs no more.
+#[inline(always)]
+pub(super) fn shifts<S: Simd>(
+    simd: S,
+    taps: &Taps,
+    plane: &[u64],
+    sources: Range<usize>,
+    at: usize,
+    tile: &mut [Block],
+) -> u64 {
+    let mut open = 0_u64;
+    for (index, block) in tile.iter().enumerate() {
+        open |= u64::from(!is_full(block)) << index;
+    }
+    let mut applied = 0;
+    for group in taps.groups() {
+        for batch in useful(group, &sources, at..at + tile.len() * BLOCK_BITS).rchunks(BATCH) {
+            if open == 0 {
+                break;
+            }
+            for index in bits::ones_of(open) {
+                let start = at + index * BLOCK_BITS;
+                let batch = useful(batch, &sources, start..start + BLOCK_BITS);
+                Taps::gather_group(simd, batch, plane, start, &mut tile[index]);
+                open ^= u64::from(is_full(&tile[index])) << index;
+                applied += batch.len();
+            }
+        }
+    }
+    (applied as f64 * SHIFT_COST) as u64
+}
+
+/// The same from a list of the marked places, one bit at a time. Returns roughly the cycles spent.
+pub(super) fn pushes(taps: &Taps, marked: &[usize], at: usize, tile: &mut [Block]) -> u64 {
+    let (Some(first), Some(last)) = (marked.first(), marked.last()) else { return 0 };
+    let (targets, words, mut pushed) = (at..at + tile.len() * BLOCK_BITS, tile.as_flattened_mut(), 0);
+    for group in taps.groups() {
+        let moves = useful(group, &(*first..last + 1), targets.clone());
+        // A sum is the same either way round, so the shorter list does the searching.
+        let (outer, inner) = if moves.len() < marked.len() { (moves, marked) } else { (marked, moves) };
+        for &one in outer {
+            let others = useful(inner, &(one..one + 1), targets.clone());
+            others.iter().for_each(|other| bits::set(words, one + other - at));
+            pushed += others.len();
+        }
+    }
+    (pushed as f64 * PUSH_COST) as u64
+}

@@ -1,0 +1,256 @@
+//! Growing the table in stages, layer by layer, by the method that costs least.
+
+use mexlab_core::{Budget, Result, Task, Terms};
+
+use super::{Method, blocks::Blocks, convolution::Convolution, leaf::Leaf};
+use crate::{
+    bits,
+    certificate::Sequence,
+    kernel::{BLOCK, BLOCK_BITS, or_into},
+    walk::fill_by_mex,
+};
+
+/// The zero words before heap 0 and after the last heap, which a block's shifted copy may run into.
+pub(super) const PAD: usize = BLOCK + 8;
+
+/// The marked heaps of one layer so far.
+pub(super) struct Layer {
+    /// Bit `64 * PAD` is heap 0. All bits from `done` on are zero.
+    pub words: Vec<u64>,
+    /// How many heaps are finished: whole blocks.
+    pub done: usize,
+}
+
+impl Layer {
+    pub fn new(heaps: usize) -> Self {
+        Self { words: vec![0; heaps.div_ceil(64) + 2 * PAD], done: 0 }
+    }
+
+    /// The words of the heaps in `from..to`, which are multiples of 64.
+    pub fn between(&self, from: usize, to: usize) -> &[u64] {
+        &self.words[PAD + from / 64..PAD + to / 64]
+    }
+}
+
+/// One stage: the heaps in `from..to`, which are whole blocks.
+pub(super) struct Stage<'a> {
+    /// The moves below `to`.
+    pub moves: &'a [usize],
+    pub from: usize,
+    pub to: usize,
+    pub leaf: &'a Leaf,
+    pub budget: &'a Budget,
+}
+
+/// Takes the terms from a heap on.
+type Receiver<'a> = dyn FnMut(usize, Terms) -> Result<()> + 'a;
+
+/// The request for all heaps below `end`.
+pub(super) struct Table<'a> {
+    pub moves: &'a [usize],
+    pub misere: bool,
+    pub method: Method,
+    pub end: usize,
+    pub budget: &'a Budget,
+}
+
+/// The engines of one stage, whose preparation the layers share.
+struct Engines<'a> {
+    stage: &'a Stage<'a>,
+    blocks: Blocks<'a>,
+    convolution: Convolution<'a>,
+}
+
+impl<'a> Engines<'a> {
+    fn new(stage: &'a Stage<'a>) -> Self {
+        Self { stage, blocks: Blocks::new(stage), convolution: Convolution::new(stage) }
+    }
+
+    /// Extends `layer` over the stage. `taken` starts at the stage's first heap and may end early. `cycles` is
+    /// what a heap of this layer cost in the last stage that used blocks.
+    fn extend(
+        &mut self,
+        asked: Method,
+        layer: &mut Layer,
+        taken: &[u64],
+        cycles: &mut f64,
+        task: &Task,
+    ) -> Result<Method> {
+        let convolve =
+            1.5 * *cycles > self.convolution.cost() && self.stage.budget.fits(self.convolution.bytes());
+        match asked {
+            Method::Sieve => sieve(self.stage, layer, taken, task).map(|()| asked),
+            Method::Blocks | Method::Auto if asked == Method::Blocks || !convolve => {
+                *cycles = self.blocks.extend(layer, taken, task)?;
+                Ok(Method::Blocks)
+            }
+            _ => self.convolution.extend(layer, taken, task).map(|()| Method::Convolution),
+        }
+    }
+}
+
+impl Table<'_> {
+    /// Computes the terms, hands them over in order, and says what method the last stage used.
+    pub fn fill(&self, sequence: Sequence, receiver: &mut Receiver) -> Result<Method> {
+        let leaf = Leaf::new(self.moves);
+        let halved = |&to: &usize| (to > BLOCK_BITS).then(|| (to / 2).next_multiple_of(BLOCK_BITS));
+        let mut ends: Vec<usize> =
+            std::iter::successors(Some(self.end.next_multiple_of(BLOCK_BITS)), halved).chain([0]).collect();
+        if self.method == Method::Convolution {
+            self.budget.admit(Convolution::bytes_for(ends[0]), "the convolution")?;
+        }
+        ends.reverse();
+        let stages = ends.windows(2).map(|ends| {
+            let moves = &self.moves[..self.moves.partition_point(|&step| step < ends[1])];
+            Stage { moves, from: ends[0], to: ends[1], leaf: &leaf, budget: self.budget }
+        });
+        match (sequence, self.method) {
+            (Sequence::Values, _) | (_, Method::Table) => self.nim_values(stages, receiver),
+            _ => self.outcomes(stages, receiver),
+        }
+    }
+
+    /// The heaps of a stage that have no move, if they count as won: those may not be marked in the first layer.
+    fn ended(&self, stage: &Stage) -> Vec<u64> {
+        let end =
+            if self.misere { self.moves.first().map_or(stage.to, |&least| least.min(stage.to)) } else { 0 };
+        (stage.from..end).step_by(64).map(|heap| u64::MAX >> 64_usize.saturating_sub(end - heap)).collect()
+    }
+
+    fn outcomes<'a>(
+        &self,
+        stages: impl Iterator<Item = Stage<'a>>,
+        receiver: &mut Receiver,
+    ) -> Result<Method> {
+        let mut layer = Layer::new(self.end.next_multiple_of(BLOCK_BITS));
+        let (task, mut cycles, mut used) =
+            (self.budget.task("heaps", Some(self.end as u64)), 0.0, self.method);
+        for stage in stages {
+            let outcome =
+                Engines::new(&stage).extend(self.method, &mut layer, &self.ended(&stage), &mut cycles, &task);
+            // What was finished before a stop is still handed over.
+            for start in (stage.from..layer.done.min(self.end)).step_by(1 << 20) {
+                let len = (layer.done.min(self.end) - start).min(1 << 20);
+                receiver(start, Terms::Losing(layer.between(start, start + len.next_multiple_of(64)), len))?;
+            }
+            used = outcome?;
+        }
+        Ok(used)
+    }
+
+    fn nim_values<'a>(
+        &self,
+        stages: impl Iterator<Item = Stage<'a>>,
+        receiver: &mut Receiver,
+    ) -> Result<Method> {
+        let mut values: Vec<u32> = Vec::with_capacity(self.end.next_multiple_of(BLOCK_BITS));
+        // For each value, its heaps so far and the cycles that a heap of its layer cost.
+        let mut layers: Vec<(Vec<u32>, f64)> = Vec::new();
+        let (task, mut used) = (self.budget.task("heaps", Some(self.end as u64)), Method::Table);
+        for stage in stages {
+            // Past a few hundred layers, each is so thin that it has nothing to gain from whole words.
+            let crowded = layers.len() > 200.max(stage.moves.len() / 3) || stage.from == 0;
+            if self.method == Method::Table || self.method == Method::Auto && crowded {
+                used = Method::Table;
+                self.by_mex(&stage, &mut values, &task, receiver)?;
+            } else {
+                used = self.by_layers(&stage, &mut values, &mut layers, &task)?;
+                for start in (stage.from..stage.to.min(self.end)).step_by(1 << 16) {
+                    receiver(
+                        start,
+                        Terms::Nimbers(&values[start..(start + (1 << 16)).min(stage.to).min(self.end)]),
+                    )?;
+                }
+            }
+            for (heap, &value) in (0..).zip(&values).skip(stage.from).filter(|_| stage.to < self.end) {
+                layers.resize(layers.len().max(value as usize + 1), (Vec::new(), 0.0));
+                layers[value as usize].0.push(heap);
+            }
+        }
+        Ok(used)
+    }
+
+    fn by_mex(
+        &self,
+        stage: &Stage,
+        values: &mut Vec<u32>,
+        task: &Task,
+        receiver: &mut Receiver,
+    ) -> Result<()> {
+        let (end, piece) = (stage.to.min(self.end), ((1 << 22) / (stage.moves.len() + 1)).clamp(16, 1 << 16));
+        let least = self.moves.first().copied().unwrap_or(usize::MAX);
+        for start in (stage.from..end).step_by(piece) {
+            let stop = end.min(start + piece);
+            task.advance((stop - start) as u64)?;
+            values.resize(stop, self.misere.into());
+            fill_by_mex(stage.moves, u32::MAX, values, start.max(least.min(stop)));
+            receiver(start, Terms::Nimbers(&values[start..]))?;
+        }
+        Ok(())
+    }
+
+    fn by_layers(
+        &self,
+        stage: &Stage,
+        values: &mut Vec<u32>,
+        layers: &mut Vec<(Vec<u32>, f64)>,
+        task: &Task,
+    ) -> Result<Method> {
+        let (mut engines, mut layer, mut used) = (Engines::new(stage), Layer::new(stage.to), self.method);
+        let (ended, mut taken) = (self.ended(stage), vec![0; (stage.to - stage.from) / 64]);
+        // Progress is counted in heaps that have their value, so the engines' own count goes unseen.
+        let unseen = self.budget.clone().with_progress(|_| {}).task("heaps", None);
+        values.resize(stage.to, 0);
+        let (mut value, mut left) = (0, stage.to - stage.from);
+        while left > 0 {
+            layers.resize(layers.len().max(value + 1), (Vec::new(), 0.0));
+            let (heaps, cycles) = &mut layers[value];
+            layer.words.fill(0);
+            heaps.iter().for_each(|&heap| bits::set(&mut layer.words, 64 * PAD + heap as usize));
+            layer.done = stage.from;
+            let method = engines.extend(
+                self.method,
+                &mut layer,
+                if value == 0 { &ended } else { &taken },
+                cycles,
+                &unseen,
+            )?;
+            used = if value == 0 { method } else { used };
+
+            let marked = layer.between(stage.from, stage.to);
+            let count = bits::ones(marked).map(|heap| values[stage.from + heap] = value as u32).count();
+            or_into(&mut taken, marked);
+            task.advance(count as u64)?;
+            (value, left) = (value + 1, left - count);
+        }
+        Ok(used)
+    }
+}
+
+/// The PTFN sieve: going up, a heap that is not blocked is marked, and blocks all that can move to it.
+fn sieve(stage: &Stage, layer: &mut Layer, taken: &[u64], task: &Task) -> Result<()> {
+    let mut blocked = taken.to_vec();
+    blocked.resize((stage.to - stage.from) / 64, 0);
+    let push = |blocked: &mut [u64], heap: usize| {
+        let first = stage.moves.partition_point(|step| heap + step < stage.from);
+        let targets =
+            stage.moves[first..].iter().map(|step| heap + step).take_while(|&target| target < stage.to);
+        targets.for_each(|target| bits::set(blocked, target - stage.from));
+    };
+    for start in (0..stage.from).step_by(BLOCK_BITS) {
+        bits::ones(layer.between(start, start + BLOCK_BITS))
+            .for_each(|heap| push(&mut blocked, start + heap));
+        stage.budget.check()?;
+    }
+    while layer.done < stage.to {
+        task.advance(BLOCK_BITS as u64)?;
+        for heap in layer.done..layer.done + BLOCK_BITS {
+            if !bits::get(&blocked, heap - stage.from) {
+                bits::set(&mut layer.words, 64 * PAD + heap);
+                push(&mut blocked, heap);
+            }
+        }
+        layer.done += BLOCK_BITS;
+    }
+    Ok(())
+}
