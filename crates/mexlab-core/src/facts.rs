@@ -103,6 +103,12 @@ impl Facts {
     }
 }
 
+impl FromIterator<Fact> for Facts {
+    fn from_iter<I: IntoIterator<Item = Fact>>(facts: I) -> Self {
+        Self(facts.into_iter().collect())
+    }
+}
+
 impl Datum {
     /// A list of anything that converts.
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {

@@ -50,6 +50,11 @@ pub(crate) fn identify(text: Text<'_>) -> Result<(&'static Entry, Arguments<'_>)
         text.split(&[])?;
     }
     match text.as_call() {
+        // `sub(...)` means what its argument would mean bare.
+        Some((name, Some(list))) if name.as_str().eq_ignore_ascii_case("sub") => {
+            let arguments = Arguments::new(name, Some(list));
+            Ok((find(Source::new(games::bare_name(arguments.all())).text())?, arguments))
+        }
         Some((name, list)) => Ok((find(name)?, Arguments::new(name, list))),
         None => Ok((find(Source::new(games::bare_name(text)).text())?, Arguments::bare(text))),
     }

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use mexlab_core::{Budget, Claim, Player, Result, Sink, Text, UBig};
+use mexlab_core::{Budget, Claim, Facts, Player, Result, Sink, Text, UBig};
 use mexlab_heaps::{finite::Subtraction, partizan::Partizan, sum::HeapGame};
+use mexlab_plot::Figure;
 
 use crate::{Kind, Layout, Options, Solution, Verdict};
 
@@ -58,6 +59,11 @@ pub(crate) trait Values {
 
     /// Hands those terms to `sink` in order. Where outcomes are asked for, nim-values will do.
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim>;
+
+    /// What is to be said after the terms, and a picture to stand in for the usual one.
+    fn remarks(&self, _layout: &Layout, _options: &Options) -> Result<(Facts, Option<Figure>)> {
+        Ok(Default::default())
+    }
 
     /// Whether counts and values grow like powers of the heap, so that a summary should fit exponents.
     fn grows(&self) -> bool {

@@ -1,11 +1,18 @@
 //! Partizan subtraction games: Left takes an amount in one set from the heap, and Right one in another.
 
+mod coins;
+mod outcomes;
 mod structure;
+pub mod sum;
+#[cfg(test)]
+mod tests;
+mod theory;
 mod values;
 
 use std::fmt;
 
 use mexlab_core::{Player, UBig};
+pub use outcomes::{Class, Method, Outcomes, Shape, Solved};
 pub use structure::{Repeat, Rise, Rule, Structure};
 pub use values::ValueTable;
 

@@ -48,13 +48,13 @@ impl ValueTable {
         }
     }
 
-    /// Computes values until `last` is known, a period is proved, or the store has done `most_steps` of work.
-    pub fn extend(&mut self, games: &mut Games, last: usize, most_steps: u64) -> Result<()> {
+    /// Computes values until `last` is known or a period is proved.
+    pub fn extend(&mut self, games: &mut Games, last: usize) -> Result<()> {
         let missing = last.saturating_add(1).saturating_sub(self.values.len());
         let task = games.budget().task("heaps", (last < usize::MAX).then_some(missing as u64));
         let (mut options, mut work, mut counted) =
             ([Vec::new(), Vec::new()], games.steps(), self.values.len());
-        while self.values.len() <= last && self.cycle.is_none() && games.steps() < most_steps {
+        while self.values.len() <= last && self.cycle.is_none() {
             let heap = self.values.len();
             for (options, moves) in options.iter_mut().zip(&self.moves) {
                 options.clear();
@@ -91,11 +91,11 @@ impl ValueTable {
             ));
         }
         if budget.fits(24.0 * last as f64) {
-            self.extend(games, last, u64::MAX)?;
+            self.extend(games, last)?;
         } else {
             // Only a period can answer, and there may be none.
             games.set_budget(&budget.for_search());
-            let searched = self.extend(games, usize::MAX, u64::MAX);
+            let searched = self.extend(games, usize::MAX);
             games.set_budget(&budget);
             searched.map_err(|error| {
                 let message =

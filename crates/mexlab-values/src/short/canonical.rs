@@ -15,6 +15,7 @@ type Stop = Option<(Game, bool)>;
 impl Games {
     /// The value of the game with these options for Left and for Right.
     pub fn form(&mut self, left: &[Game], right: &[Game]) -> Result<Game> {
+        self.steps += (8 + left.len() + right.len()) as u64;
         self.step()?;
         let stops = [self.best_stop(left, LEFT), self.best_stop(right, RIGHT)];
         if let Some(number) = self.number_between(stops) {

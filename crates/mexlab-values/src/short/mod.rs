@@ -111,6 +111,9 @@ pub struct Games {
     /// Bytes held behind pointers: long integers and the walls of thermographs.
     boxed: usize,
     steps: u64,
+    /// The step at which to look at the budget next, and the last one allowed.
+    next_check: u64,
+    last_step: u64,
     budget: Budget,
 }
 
@@ -151,6 +154,8 @@ impl Games {
             thermographs: FxHashMap::default(),
             boxed: 0,
             steps: 0,
+            next_check: STRIDE,
+            last_step: u64::MAX,
             budget: budget.clone(),
         };
         games.compact(Compact::default());
@@ -173,6 +178,15 @@ impl Games {
         self.steps
     }
 
+    /// Does `work`, stopping it after about so many steps. This is for extras, which should not depend on a clock.
+    pub fn within_steps<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.last_step;
+        self.last_step = outer.min(self.steps.saturating_add(steps));
+        let result = work(self);
+        self.last_step = outer;
+        result
+    }
+
     /// The bytes that the store holds.
     pub fn bytes(&self) -> usize {
         let maps = [&self.negatives, &self.weights, &self.star_cooled, &self.projected];
@@ -189,11 +203,15 @@ impl Games {
     #[inline]
     fn step(&mut self) -> Result<()> {
         self.steps += 1;
-        if self.steps.is_multiple_of(STRIDE) { self.check() } else { Ok(()) }
+        if self.steps >= self.next_check { self.check() } else { Ok(()) }
     }
 
     #[cold]
-    fn check(&self) -> Result<()> {
+    fn check(&mut self) -> Result<()> {
+        self.next_check = self.steps + STRIDE;
+        if self.steps > self.last_step {
+            return Err(Error::budget("the steps allowed for this work ran out"));
+        }
         if self.nodes.len().max(self.arena.len()) > 1 << 31 {
             return Err(Error::budget("the canonical forms are past the limit of 2^31 options"));
         }

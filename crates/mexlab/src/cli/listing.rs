@@ -253,8 +253,9 @@ impl Writer<'_> {
         if self.written == 0 {
             self.open()?;
         }
-        let ending =
-            Facts::new().with_some("reached", report.get("reached").cloned()).and(report.claim.facts());
+        let heading = self.stream.heading();
+        let later = report.facts.iter().filter(|fact| heading.get(&fact.key).is_none());
+        let ending = later.cloned().collect::<Facts>().and(report.claim.facts());
         let commented =
             |mark: &str| aligned(&ending).lines().map(|line| format!("{mark} {line}\n")).collect::<String>();
         let tail = match self.format {

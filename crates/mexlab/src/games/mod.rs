@@ -8,6 +8,7 @@ mod fox;
 mod infinite;
 mod mark;
 mod octal;
+mod partizan;
 mod subtraction;
 mod tabled;
 
@@ -18,6 +19,7 @@ use crate::registry::Entry;
 /// In the order of the catalogue.
 pub(crate) const FAMILIES: &[&[Entry]] = &[
     subtraction::ENTRIES,
+    partizan::ENTRIES,
     fox::ENTRIES,
     octal::ENTRIES,
     allbut::ENTRIES,
@@ -29,6 +31,6 @@ pub(crate) const FAMILIES: &[&[Entry]] = &[
 ];
 
 /// The entry that serves a set written with no name.
-pub(crate) fn bare_name(_set: Text) -> &'static str {
-    "sub"
+pub(crate) fn bare_name(set: Text) -> &'static str {
+    if partizan::sides(set).is_some() { "partizan" } else { "sub" }
 }

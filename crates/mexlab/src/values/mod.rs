@@ -122,8 +122,12 @@ impl Stream {
         if done < layout.len() {
             facts = facts.with("reached", done.checked_sub(1).map(|last| layout.position(last)));
         }
-        let figure = figure.or_else(|| picture.map(|picture| picture.figure(&title, done)));
-        Ok(Report { figure, ..Report::new(claim, facts) })
+        let (remarks, own_figure) = match lister.remarks(layout, options) {
+            Err(error) if error.is_stop() => Default::default(),
+            remarks => remarks?,
+        };
+        let figure = own_figure.or(figure).or_else(|| picture.map(|picture| picture.figure(&title, done)));
+        Ok(Report { figure, ..Report::new(claim, facts.and(remarks)) })
     }
 
     pub(crate) fn collect(&self) -> Result<(Vec<Datum>, Report)> {
@@ -139,7 +143,8 @@ impl Stream {
     /// The period at which to wrap a picture, if a moment's search finds one.
     fn period(&self) -> Option<UBig> {
         let moment = mexlab_core::Budget::new().with_time_limit(std::time::Duration::from_millis(500));
-        let options = self.options.keeping(|name| name != METHOD.name && name != PLOT.name).within(moment);
+        let dropped = [METHOD.name, PLOT.name, TO.name];
+        let options = self.options.keeping(|name| !dropped.contains(&name)).within(moment);
         self.game.as_solve()?.solve(&options).ok()?.period().cloned()
     }
 }

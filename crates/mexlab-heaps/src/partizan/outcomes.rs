@@ -1,0 +1,366 @@
+//! The outcome sequence, by a walk of the bit-parallel kernel or by a closed form, whichever is the better way.
+
+use std::{fmt, path::Path};
+
+use mexlab_core::{Budget, Claim, Error, Known, Outcome, Player, Result, Status, UBig, number::gcd};
+
+use super::{PLAYERS, Partizan, theory::Theorem};
+use crate::{
+    certificate::{Certificate, Sequence},
+    period::{self, Checkpoint, Cycle, MAX_PATTERN, Search},
+    walk::{self, MOMENT, Walker},
+};
+
+/// With moves up to this, a walk is as quick as a theorem.
+const SMALL_MOVE: usize = 1 << 10;
+
+/// With moves up to this, a walk is preferred to a form that is unproved or gives no preperiod.
+const WALKABLE_MOVE: usize = 1 << 22;
+
+/// What the period of an outcome sequence holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// Only wins for this player.
+    Strong(Player),
+    /// Wins for this player, none for the other, and some N or P.
+    Weak(Player),
+    /// Both L and R.
+    Fair,
+    /// Neither L nor R.
+    Impartial,
+}
+
+impl Class {
+    /// The class of a period that holds just the outcomes for which `holds` is true.
+    pub fn of(holds: impl Fn(Outcome) -> bool) -> Self {
+        let winner = match (holds(Outcome::L), holds(Outcome::R)) {
+            (true, true) => return Self::Fair,
+            (false, false) => return Self::Impartial,
+            (true, false) => Player::Left,
+            (false, true) => Player::Right,
+        };
+        if holds(Outcome::N) || holds(Outcome::P) { Self::Weak(winner) } else { Self::Strong(winner) }
+    }
+
+    /// What the class means, for people.
+    pub fn meaning(self) -> String {
+        match self {
+            Self::Strong(player) => format!("{player:?} wins every large heap, whoever starts"),
+            Self::Weak(player) => {
+                format!("{player:?} wins some large heaps outright, {:?} none", player.opponent())
+            }
+            Self::Fair => "each player wins some large heaps outright".to_owned(),
+            Self::Impartial => "every large heap is N or P".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Strong(Player::Left) => "strong-left",
+            Self::Strong(Player::Right) => "strong-right",
+            Self::Weak(Player::Left) => "weak-left",
+            Self::Weak(Player::Right) => "weak-right",
+            Self::Fair => "fair",
+            Self::Impartial => "impartial",
+        })
+    }
+}
+
+/// How outcomes are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// The best way for the game.
+    #[default]
+    Auto,
+    /// A walk from heap 0.
+    BitParallel,
+    /// A closed form.
+    Formula,
+}
+
+/// What holds for a whole outcome sequence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The class.
+    pub class: Class,
+    /// The least period.
+    pub period: UBig,
+    /// The least preperiod. Some closed forms do not give it.
+    pub preperiod: Option<UBig>,
+    /// The sequence as `preperiod(period)`, if that is short.
+    pub pattern: Option<String>,
+}
+
+/// How the search for a period ended.
+#[derive(Debug)]
+pub enum Solved {
+    /// With the answer.
+    Found(Known<Shape>),
+    /// With no period.
+    Stopped {
+        /// How many heaps were walked.
+        walked: u64,
+        /// The limit that was met.
+        cause: Error,
+        /// The class, if a closed form gives it.
+        class: Option<Known<Class>>,
+    },
+}
+
+/// The outcomes of a game under one convention.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcomes<'a> {
+    /// The game.
+    pub game: &'a Partizan,
+    /// Whether the player who cannot move wins.
+    pub misere: bool,
+    /// How they are found.
+    pub method: Method,
+}
+
+enum Route {
+    Walk(Box<walk::Partizan>),
+    Formula(Theorem),
+}
+
+const WALK: &str = "bit-parallel";
+
+impl Partizan {
+    /// The common divisor of all moves, and the game that counts in that unit.
+    fn in_units(&self) -> (UBig, Self) {
+        let unit = self.0.iter().flatten().fold(UBig::ZERO, |unit, step| gcd(&unit, step));
+        let game = Self(self.0.each_ref().map(|set| set.iter().map(|step| step / &unit).collect()));
+        (unit, game)
+    }
+
+    /// A game with the same outcomes up to heap `last`, and no move beyond `last + 1`.
+    fn up_to(&self, last: &UBig) -> Self {
+        Self(self.0.each_ref().map(|set| match set.partition_point(|step| step <= last) {
+            0 => vec![last + 1_u8],
+            legal => set[..legal].to_vec(),
+        }))
+    }
+}
+
+impl Outcomes<'_> {
+    fn in_units(&self) -> (UBig, Partizan) {
+        if self.method == Method::BitParallel { (UBig::ONE, self.game.clone()) } else { self.game.in_units() }
+    }
+
+    fn walker(&self, game: &Partizan, budget: &Budget) -> Result<walk::Partizan> {
+        let largest = game.largest_move();
+        if *largest >= (usize::MAX >> 5).into() || !budget.fits(2.0 * largest.to_f64().value()) {
+            let error = Error::budget("these moves are too large to walk within the memory limit");
+            return Err(
+                error.with_help("no closed form gives this answer; `mexlab games partizan` lists them")
+            );
+        }
+        let [left, right] = PLAYERS
+            .map(|mover| game.moves(mover).iter().filter_map(|s| s.try_into().ok()).collect::<Vec<_>>());
+        Ok(walk::Partizan::new(&left, &right, self.misere))
+    }
+
+    fn theorem(&self, game: &Partizan, budget: &Budget) -> Result<Option<Theorem>> {
+        if self.misere || self.method == Method::BitParallel { Ok(None) } else { Theorem::of(game, budget) }
+    }
+
+    /// Whether to answer by a closed form, rather than by the rules.
+    fn prefers(&self, theorem: &Theorem, game: &Partizan) -> bool {
+        let limit = if theorem.claim.status == Status::Proved { SMALL_MOVE } else { WALKABLE_MOVE };
+        self.method == Method::Formula || *game.largest_move() > limit.into()
+    }
+
+    fn may_walk(&self) -> Result<()> {
+        let error = || Error::input("no closed form gives this answer").with_help("leave out --method");
+        if self.method == Method::Formula { Err(error()) } else { Ok(()) }
+    }
+
+    /// The period and the class. With a `checkpoint` the sequence is always walked.
+    pub fn solve(&self, checkpoint: Option<&Path>, budget: &Budget) -> Result<Solved> {
+        let (unit, game) = self.in_units();
+        let mut theorem = self.theorem(&game, budget)?;
+        if let Some(theorem) =
+            theorem.as_mut().filter(|form| checkpoint.is_none() && self.prefers(form, &game))
+        {
+            let preperiod = theorem.preperiod(budget)?;
+            if preperiod.is_some()
+                || self.method == Method::Formula
+                || *game.largest_move() > WALKABLE_MOVE.into()
+            {
+                let cycle = preperiod.map(|preperiod| Cycle::new(preperiod, theorem.period.clone()));
+                let heaps = 0..cycle.as_ref().and_then(|cycle| cycle.length_within(MAX_PATTERN)).unwrap_or(0);
+                let letters: Option<Vec<_>> =
+                    heaps.map(|heap| theorem.outcome(&heap.into(), budget)).collect::<Result<_>>()?;
+                let preperiod = cycle.map(|cycle| cycle.preperiod);
+                let shape = Shape::scaled(
+                    theorem.class,
+                    &theorem.period,
+                    preperiod,
+                    &letters.unwrap_or_default(),
+                    &unit,
+                );
+                return Ok(Solved::Found(theorem.claim.clone().of(shape)));
+            }
+        }
+        self.may_walk()?;
+        let walker = self.walker(&game, budget)?;
+        let name = || format!("{game} outcomes misere={}", self.misere);
+        let checkpoint = checkpoint.map(|path| Checkpoint::new(path, name())).transpose()?;
+        let cycle = match period::search(&walker, None, checkpoint, budget)? {
+            Search::Found(cycle) => cycle,
+            Search::Stopped { walked, cause } => {
+                let (walked, class) = (walked * unit, theorem.map(|theorem| theorem.claim.of(theorem.class)));
+                return Ok(Solved::Stopped { walked: walked.try_into().unwrap_or(u64::MAX), cause, class });
+            }
+        };
+        // The search has walked this far already, so the class costs no more than the period did.
+        let budget = &budget.without_time_limit();
+        let [from, count] = [&cycle.preperiod, &cycle.period].map(|n| u64::try_from(n).unwrap_or(u64::MAX));
+        let mut seen = 0_u8;
+        walk::terms(&walker, from, count, budget, |terms| {
+            seen = terms.iter().fold(seen, |seen, term| seen | 1 << term);
+            Ok(())
+        })?;
+        let class =
+            Class::of(|outcome| (0..4).any(|t| seen >> t & 1 == 1 && walk::Partizan::outcome(t) == outcome));
+        let terms = walk::prefix(&walker, cycle.length_within(MAX_PATTERN).unwrap_or(0), budget)?;
+        let letters: Vec<Outcome> = terms.into_iter().map(walk::Partizan::outcome).collect();
+        let claim = Claim::proved(WALK).noting("a window as long as the largest move repeats");
+        Ok(Solved::Found(claim.of(Shape::scaled(
+            class,
+            &cycle.period,
+            Some(cycle.preperiod),
+            &letters,
+            &unit,
+        ))))
+    }
+
+    /// The certificate of a cycle, if a plain walk could check it.
+    pub fn certificate(&self, preperiod: &UBig, period: &UBig) -> Option<Certificate> {
+        let moves =
+            |mover| self.game.moves(mover).iter().map(|s| s.try_into().ok()).collect::<Option<Vec<u64>>>();
+        let (preperiod, period) = (preperiod.try_into().ok()?, period.try_into().ok()?);
+        let mut certificate = Certificate::new(moves(Player::Left)?, Sequence::Outcomes, preperiod, period);
+        (certificate.right_moves, certificate.misere) = (Some(moves(Player::Right)?), self.misere);
+        Some(certificate).filter(Certificate::is_checkable)
+    }
+
+    /// The way to the outcomes of the heaps from `least` to `last`, and the unit in which it counts heaps.
+    fn route(&self, least: &UBig, last: &UBig, budget: &Budget) -> Result<(UBig, Route)> {
+        let (unit, game) = self.in_units();
+        let (least, last) = (least / &unit, last / &unit);
+        let small = game.up_to(&last);
+        let walker = self.walker(&small, budget);
+        let seconds = walker.as_ref().map_or(f64::INFINITY, |walker| walker.shape().seconds(&last));
+        // Even a long walk may be worth it for a listing, whose terms cost a closed form more each.
+        let patience = MOMENT + 1e-7 * (&last - &least).to_f64().value().min(1e7);
+        if self.method == Method::Formula || seconds > patience {
+            for game in [&game, &small] {
+                let theorem = self.theorem(game, budget)?.filter(|form| form.covers(&least, budget));
+                if let Some(theorem) = theorem.filter(|form| self.prefers(form, game)) {
+                    return Ok((unit, Route::Formula(theorem)));
+                }
+            }
+        }
+        self.may_walk()?;
+        Ok((unit, Route::Walk(Box::new(walker?))))
+    }
+
+    /// The outcomes of `heaps`, each on its own.
+    pub fn at(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<Outcome>>> {
+        let [least, last] =
+            [heaps.iter().min(), heaps.iter().max()].map(|end| end.cloned().unwrap_or_default());
+        let (unit, route) = self.route(&least, &last, budget)?;
+        let heaps: Vec<UBig> = heaps.iter().map(|heap| heap / &unit).collect();
+        match route {
+            Route::Walk(walker) => {
+                let known = walk::terms_at(&*walker, &heaps, budget)?;
+                Ok(walked(&known.claim).of(known.value.into_iter().map(walk::Partizan::outcome).collect()))
+            }
+            Route::Formula(mut theorem) => {
+                let outcomes =
+                    heaps.iter().map(|heap| covered(&mut theorem, heap, budget)).collect::<Result<_>>()?;
+                Ok(theorem.claim.of(outcomes))
+            }
+        }
+    }
+
+    /// Hands the outcomes of `count` heaps from `from` on to `visit`, in blocks.
+    pub fn stream(
+        &self,
+        from: &UBig,
+        count: u64,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Outcome]) -> Result<()>,
+    ) -> Result<Claim> {
+        const BLOCK: usize = 1 << 12;
+        let last = from + count.saturating_sub(1);
+        let (unit, route) = self.route(from, &last, budget)?;
+        let first = from / &unit;
+        let terms = u64::try_from(last / &unit + 1_u8 - &first).unwrap_or(count);
+        // Each term stands for `unit` heaps, of which the first term's may start before `from`.
+        let [mut run, whole] = [&unit - from % &unit, unit].map(|run| u64::try_from(run).unwrap_or(count));
+        let (mut block, mut left) = (Vec::with_capacity(BLOCK), count);
+        let mut emit = |outcome| {
+            for _ in 0..std::mem::replace(&mut run, whole).min(left) {
+                block.push(outcome);
+                left -= 1;
+                if block.len() == BLOCK || left == 0 {
+                    visit(&block)?;
+                    block.clear();
+                    budget.check().or_else(|stop| if left == 0 { Ok(()) } else { Err(stop) })?;
+                }
+            }
+            Ok(())
+        };
+        match route {
+            Route::Walk(walker) => {
+                let reached = walk::reach(&*walker, &[first], budget)?;
+                walk::terms(&*walker, reached.value[0], terms, budget, |terms| {
+                    terms.iter().try_for_each(|&term| emit(walk::Partizan::outcome(term)))
+                })?;
+                Ok(walked(&reached.claim))
+            }
+            Route::Formula(mut theorem) => {
+                let task = budget.task("heaps", Some(terms));
+                for offset in 0..terms {
+                    task.advance(1)?;
+                    emit(covered(&mut theorem, &(&first + offset), budget)?)?;
+                }
+                Ok(theorem.claim)
+            }
+        }
+    }
+}
+
+fn covered(theorem: &mut Theorem, heap: &UBig, budget: &Budget) -> Result<Outcome> {
+    budget.check()?;
+    theorem.outcome(heap, budget)?.ok_or_else(|| Error::budget("this coin problem is too large"))
+}
+
+fn walked(reached: &Claim) -> Claim {
+    let claim = Claim::proved(WALK);
+    if reached.method == "period" { claim.noting("by the proved period") } else { claim }
+}
+
+impl Shape {
+    /// The shape when each of the `letters` stands for `unit` heaps. Letters then change only at multiples of
+    /// the unit, so the period grows by that factor unless it holds one letter.
+    fn scaled(
+        class: Class,
+        period: &UBig,
+        preperiod: Option<UBig>,
+        letters: &[Outcome],
+        unit: &UBig,
+    ) -> Self {
+        let period = if period.is_one() { UBig::ONE } else { period * unit };
+        let preperiod = preperiod.map(|preperiod| preperiod * unit);
+        let copies = usize::try_from(unit).unwrap_or(usize::MAX);
+        let letters = letters.iter().flat_map(|letter| std::iter::repeat_n(letter, copies));
+        let pattern =
+            preperiod.clone().and_then(|preperiod| Cycle::new(preperiod, period.clone()).pattern(letters));
+        Self { class, period, preperiod, pattern }
+    }
+}
