@@ -194,7 +194,7 @@ fn far_pair(first: Player, own: &[UBig], other: &[UBig]) -> Option<Theorem> {
     let clear = (1..=slopes).all(|v| [0_u8, 1].into_iter().all(|above| far(v * &x / &y + above, v)));
     let claim = Claim::formula(
         "formula",
-        "a,b:c,d far from the lines of simple slope, with b up to 7 and d up to 3000",
+        "sampled a,b:c,d far from the lines of simple slope, with b up to 7 and d up to 3000",
     );
     clear.then(|| dominance(first, claim, Letters::Unknown))
 }

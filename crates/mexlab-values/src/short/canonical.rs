@@ -12,6 +12,10 @@ use crate::Dyadic;
 /// game is. None if there are no options.
 type Stop = Option<(Game, bool)>;
 
+/// Before reversal an option meets only this many rivals. A sum with a nimber has many confused options that
+/// all reverse out, and comparing each pair of them first would be wasted.
+const FEW_RIVALS: usize = 12;
+
 impl Games {
     /// The value of the game with these options for Left and for Right.
     pub fn form(&mut self, left: &[Game], right: &[Game]) -> Result<Game> {
@@ -21,7 +25,7 @@ impl Games {
         if let Some(number) = self.number_between(stops) {
             return Ok(self.number(number));
         }
-        let options = [self.undominated(left, LEFT)?, self.undominated(right, RIGHT)?];
+        let options = [self.thinned(left, LEFT, FEW_RIVALS)?, self.thinned(right, RIGHT, FEW_RIVALS)?];
         if let Some(value) = self.recognise(&options) {
             return Ok(self.compact(value));
         }
@@ -29,7 +33,8 @@ impl Games {
         self.nodes[Game::DRAFT.0 as usize] = self.summary(&options);
         self.serial += 1;
         self.draft = options;
-        let options = [self.bypassed(LEFT)?, self.bypassed(RIGHT)?];
+        let options =
+            [self.bypassed(LEFT, left.len() > FEW_RIVALS)?, self.bypassed(RIGHT, right.len() > FEW_RIVALS)?];
         Ok(match self.recognise(&options) {
             Some(value) => self.compact(value),
             None => self.canonical(options),
@@ -61,11 +66,12 @@ impl Games {
         Some(Dyadic::simplest(low, high))
     }
 
-    fn undominated(&mut self, options: &[Game], side: usize) -> Result<Vec<Game>> {
+    /// The distinct options, without those that are dominated. Each is tried against so many `rivals` at most.
+    fn thinned(&mut self, options: &[Game], side: usize, rivals: usize) -> Result<Vec<Game>> {
         let mut best: Vec<Game> = Vec::with_capacity(options.len().min(8));
         'options: for &option in options {
             let mut at = 0;
-            while let Some(&rival) = best.get(at) {
+            while let Some(&rival) = best.get(at).filter(|_| at < rivals) {
                 if self.as_good(side, rival, option)? {
                     continue 'options;
                 } else if self.as_good(side, option, rival)? {
@@ -76,14 +82,18 @@ impl Games {
             }
             best.push(option);
         }
+        if options.len() > rivals {
+            best.sort_unstable_by_key(|game| game.0);
+            best.dedup();
+        }
         Ok(best)
     }
 
-    /// The draft's options on `side`, once none is reversible or dominated.
+    /// The draft's options on `side`, once none is reversible or dominated. A `crowded` side was not thinned in full.
     ///
     /// The draft is no number. So a number that is reversible, or that reversal through a number would bring
     /// in, lies beyond the draft's stop and is dominated: the options of numbers are never needed.
-    fn bypassed(&mut self, side: usize) -> Result<Vec<Game>> {
+    fn bypassed(&mut self, side: usize, crowded: bool) -> Result<Vec<Game>> {
         let mut waiting = self.draft[side].clone();
         let (mut kept, mut seen) = (Vec::with_capacity(waiting.len()), FxHashSet::default());
         while let Some(option) = waiting.pop() {
@@ -98,7 +108,7 @@ impl Games {
                 }
             }
         }
-        if seen.is_empty() { Ok(kept) } else { self.undominated(&kept, side) }
+        if seen.is_empty() && !crowded { Ok(kept) } else { self.thinned(&kept, side, usize::MAX) }
     }
 
     /// A reply to `option` that leaves the opponent at least as well off as in the draft.

@@ -202,6 +202,22 @@ fn compact_values_match_their_options() {
 }
 
 #[test]
+fn a_crowd_of_options_is_thinned_in_full() {
+    let games = &mut Games::default();
+    let mut options: Vec<Game> = (0..40_u8).map(|size| games.nimber(size)).collect();
+    let [one, two, low] = [1, 2, -5].map(|number| games.number(number));
+    let [hot, hotter] = [one, two].map(|gain| games.form(&[gain], &[low]).unwrap());
+    options.extend([hot, hotter, hot]);
+    let [forwards, without] = [43, 40].map(|count| games.form(&options[..count], &[low]).unwrap());
+    options.reverse();
+    assert_eq!(games.form(&options, &[low]).unwrap(), forwards);
+    assert!(games.le(without, forwards).unwrap() && !games.options(forwards, Left).unwrap().contains(&hot));
+    let star = games.nimber(200_u8);
+    let sum = games.add(hot, star).unwrap();
+    assert_eq!(games.text(sum), "{1*200|-5*200}");
+}
+
+#[test]
 fn a_deep_form_needs_no_stack() {
     let games = &mut Games::default();
     let (star, half) = (games.nimber(1_u8), games.number(Dyadic::new(1, 1)));

@@ -76,7 +76,11 @@ impl Calculator {
             length += text.len();
             reached.push(Datum::from(text));
             let place = if parts.len() > 1 { format!("part {}: ", at + 1) } else { String::new() };
-            wording.push(format!("{place}{} -> {}", brief(&parts[*at]), brief(option)));
+            let left = match &option.origin {
+                Origin::Heaps { sizes, .. } if sizes.len() == 1 => format!("[{}]", sizes[0]),
+                _ => brief(option),
+            };
+            wording.push(format!("{place}{} -> {left}", brief(&parts[*at])));
             if length > MOST_TEXT {
                 break;
             }

@@ -33,7 +33,9 @@ impl Loaded {
         }
         let name = game.to_string();
         let bare = Source::new(&name).text().as_call().is_none();
-        Ok(Self { name: if bare { format!("sub({name})") } else { name }, game, table })
+        let set =
+            name.strip_prefix('{').and_then(|set| set.strip_suffix('}')).filter(|set| !set.contains('{'));
+        Ok(Self { name: if bare { format!("sub({})", set.unwrap_or(&name)) } else { name }, game, table })
     }
 
     pub fn values(&mut self, games: &mut Games, heaps: &[UBig]) -> Result<Known<Vec<Game>>> {

@@ -3,16 +3,34 @@
 use std::io::{self, IsTerminal, Write};
 
 use mexlab_core::Error;
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents,
+    SourceCode, SourceSpan, SpanContents,
+};
+
+/// One line of the user's text, and the number of lines before it. It is shown whole, whatever is underlined.
+#[derive(Default)]
+struct Excerpt(String, usize);
+
+impl SourceCode for Excerpt {
+    fn read_span(
+        &self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'_> + '_>, MietteError> {
+        Ok(Box::new(MietteSpanContents::new(self.0.as_bytes(), (0, self.0.len()).into(), self.1, 0, 1)))
+    }
+}
 
 pub(super) fn show(error: &Error) {
     let mut diagnostic = MietteDiagnostic::new(error.to_string());
     diagnostic.help = error.help().map(str::to_owned);
     let place = error.place().filter(|place| !place.excerpt.is_empty());
-    // Blank lines in front give the excerpt its true number, and a space behind gives its end a column.
-    let source = place.map(|place| format!("{}{} ", "\n".repeat(place.line - 1), place.excerpt));
-    let span = place.map(|place| (place.span.start + place.line - 1, place.span.len().max(1)));
+    let span = place.map(|place| (place.span.start, place.span.len().max(1)));
     diagnostic.labels = span.map(|span| vec![LabeledSpan::underline(span)]);
+    // A space behind the excerpt gives its end a column.
+    let source = place.map(|place| Excerpt(format!("{} ", place.excerpt), place.line - 1));
     let report = miette::Report::new(diagnostic).with_source_code(source.unwrap_or_default());
     let coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let mut theme = if coloured { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };

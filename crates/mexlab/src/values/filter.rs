@@ -1,8 +1,9 @@
 //! `--positions`: the places at which one value or outcome stands.
 
-use mexlab_core::{Datum, Result, Terms, Text};
+use mexlab_core::{Budget, Datum, Result, Terms, Text};
 
 use super::{Kind, Layout};
+use crate::Value;
 
 /// The term to look for.
 pub(super) struct Filter(Datum);
@@ -16,6 +17,17 @@ impl Filter {
             "MOON" => "moon".into(),
             _ => typed.integer().map_or_else(|_| typed.as_str().into(), Datum::from),
         }))
+    }
+
+    /// Reads a game value in any form, since the listing holds canonical ones.
+    pub fn of_game_value(typed: Text, budget: &Budget) -> Result<Self> {
+        let text = Value::parse(typed.as_str(), budget)?.to_string();
+        if text.starts_with("let") {
+            return Err(typed
+                .error("this value is too large to look for")
+                .with_help("compare heaps with `eval`"));
+        }
+        Ok(Self(text.into()))
     }
 
     pub fn losing() -> Self {

@@ -71,6 +71,9 @@ impl Stream {
             (filter, options) = (Some(Filter::losing()), options.outcomes());
         }
         let layout = lister(&*game)?.layout(&options)?;
+        if layout.kind == Kind::GameValues {
+            filter = options.read(&POSITIONS, |typed| Filter::of_game_value(typed, options.budget()))?;
+        }
         options
             .read(&POSITIONS, |typed| filter.iter().try_for_each(|filter| filter.check(&layout, typed)))?;
         Ok(Self { game, options, layout, filter })

@@ -1,5 +1,7 @@
 //! The command, as its users meet it. One test binary keeps the linking short.
 
+mod calculator;
 mod examples;
 mod heaps;
+mod partizan;
 mod support;

@@ -30,6 +30,7 @@ pub(super) fn solve(forms: &mut Forms, rules: &Partizan, name: &str, options: &O
     let stop = match given {
         Some(last) => table.extend(games, last as usize).err(),
         None => {
+            games.set_budget(&options.budget().for_search());
             let last = usize::try_from(20_u8 * rules.largest_move()).unwrap_or(usize::MAX).max(USUAL_HORIZON);
             games
                 .within_steps(USUAL_STEPS, |games| table.extend(games, last))
