@@ -239,9 +239,47 @@ impl AllBut {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn sums_have_the_winning_moves_of_direct_play() {
+        fn winning(
+            set: &[usize],
+            heaps: [usize; 3],
+            misere: bool,
+            losing: &HashSet<[usize; 3]>,
+        ) -> (Vec<Move>, bool) {
+            let (mut moves, mut stuck) = (Vec::new(), true);
+            for (heap, take) in (0..3).flat_map(|heap| (1..=heaps[heap]).map(move |take| (heap, take))) {
+                let mut next = heaps;
+                next[heap] -= take;
+                stuck &= set.contains(&take);
+                if !set.contains(&take) && losing.contains(&next) {
+                    moves.push(Move { heap, leaves: vec![next[heap].into()] });
+                }
+            }
+            let loses = moves.is_empty() && !(stuck && misere);
+            (moves, loses)
+        }
+        for (set, addition) in [&[][..], &[1], &[2, 3, 7], &[1, 2, 4]]
+            .map(|set| [(set, Addition::Xor), (set, Addition::Misere)])
+            .concat()
+        {
+            let (mut game, mut losing) = (AllBut::new(set.to_vec()), HashSet::new());
+            for heaps in (0..1000).map(|code| [code / 100, code / 10 % 10, code % 10]) {
+                let (moves, loses) = winning(set, heaps, addition == Addition::Misere, &losing);
+                assert_eq!(
+                    game.winning_moves(&heaps.map(UBig::from), addition, &Budget::new()).unwrap(),
+                    moves
+                );
+                losing.extend(loses.then_some(heaps));
+            }
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(150))]

@@ -97,7 +97,7 @@ impl Cumulative {
     pub fn claim(&self) -> Claim {
         match self.method {
             Method::Table => Claim::proved("table"),
-            Method::Formula => Claim::formula("formula", "moves up to 40"),
+            Method::Formula => Claim::formula("closed-form", "moves up to 40"),
         }
     }
 

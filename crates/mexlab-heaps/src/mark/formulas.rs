@@ -52,9 +52,9 @@ impl Formula {
     pub fn claim(self) -> Claim {
         match self {
             Self::Digits(_) | Self::MisereDigits(_) => {
-                Claim::formula("formula", "t up to 8 and heaps below 60,000")
+                Claim::formula("closed-form", "t up to 8 and heaps below 60,000")
             }
-            _ => Claim::formula("formula", "takes up to 7, divisors below 30 and heaps below 20,000"),
+            _ => Claim::formula("closed-form", "takes up to 7, divisors below 30 and heaps below 20,000"),
         }
     }
 

@@ -103,6 +103,11 @@ impl Mark {
         (self.addition == Addition::Misere).into()
     }
 
+    /// Whether a closed form gives the winner of a lone heap.
+    pub fn has_outcome_formula(&self) -> bool {
+        formulas::find(&self.rules, self.addition == Addition::Misere, true).is_some()
+    }
+
     /// The values up to `last` by the rules. `grown` sees each new stretch, with its first heap.
     pub fn table(
         &self,

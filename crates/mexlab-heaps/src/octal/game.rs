@@ -5,7 +5,10 @@ use std::cell::{RefCell, RefMut};
 use mexlab_core::{Budget, Claim, Known, Result, Sink, Terms, UBig};
 
 use super::{MisereTable, Repeat, Table, TakeAndBreak};
-use crate::sum::{self, Addition, HeapGame, Judgement};
+use crate::{
+    stream,
+    sum::{self, Addition, HeapGame, Judgement},
+};
 
 /// In a game with a period, splits are listed until their smaller part is this large, or has been through
 /// the whole pattern.
@@ -58,12 +61,7 @@ impl OctalGame {
     /// Streams the values of `count` heaps from `from` on, each as soon as it is known.
     pub fn stream(&self, from: &UBig, count: u64, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
         if self.addition == Addition::Misere {
-            let budget = &budget.for_search();
-            for offset in 0..count {
-                sink(Terms::Nimbers(&self.nim_values(&[from + offset], budget)?.value))?;
-                budget.check()?;
-            }
-            return Ok(self.claim());
+            return self.stream_misere(from, count, budget, sink).map(|()| self.claim());
         }
         let (mut table, mut sent, mut block) = (self.table(), 0, Vec::new());
         let mut send = |table: &Table| {
@@ -94,6 +92,20 @@ impl OctalGame {
         }
         drop(table);
         Ok(self.claim())
+    }
+
+    fn stream_misere(&self, from: &UBig, count: u64, budget: &Budget, sink: &mut Sink) -> Result<()> {
+        let (mut table, search) = (self.misere_table(), budget.for_search());
+        for sent in 0..count {
+            let heap = from + sent;
+            if let Some(repeat) = table.repeat() {
+                let value = |heap: &UBig| Ok(table.tame()[repeat.reduce(heap)].misere_value());
+                return stream::by_formula(&heap, count - sent, budget, sink, value);
+            }
+            // Each heap may take long, so none waits for the next.
+            sink(Terms::Nimbers(&[table.genus(&[heap], &search)?.misere_value(0)]))?;
+        }
+        Ok(())
     }
 
     /// Decides a sum, and says whether its winning moves are all listed.

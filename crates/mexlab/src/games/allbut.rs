@@ -7,6 +7,7 @@ use mexlab_heaps::{
     allbut::{self, Arithmetic},
     period::MAX_PATTERN,
     repeat::Repeat,
+    stream,
     sum::{Addition, HeapGame, Judgement},
 };
 
@@ -102,7 +103,13 @@ impl Values for AllBut {
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
         let budget = options.budget();
-        self.table.borrow_mut().reach(Some(&tabled::last_heap(layout)), budget)?;
+        let last = tabled::last_heap(layout);
+        self.table.borrow_mut().reach(Some(&last), budget)?;
+        // No value is past its heap by more than 1, so these fit the compact form.
+        if layout.kind != Kind::GameValues && last < u32::MAX.into() {
+            let value = |heap: &UBig| Ok(self.value(heap, budget)?.try_into().unwrap_or(u32::MAX));
+            return stream::by_formula(&layout.first[0], layout.len(), budget, sink, value).map(|()| claim());
+        }
         tabled::stream_data(layout, budget, sink, |heap| {
             Ok(match layout.kind {
                 Kind::GameValues => allbut::genus(&[self.table.borrow_mut().nim_value(heap, budget)?]).into(),

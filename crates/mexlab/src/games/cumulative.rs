@@ -27,7 +27,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
     source: "Cohensius, Larsson, Meir and Wahlstedt, arXiv 1805.09368",
     methods: &[
         ("table", "the rules, until a window repeats"),
-        ("formula", "for two moves, or all of 1 to m"),
+        ("closed-form", "for two moves, or all of 1 to m"),
     ],
     examples: &[
         "mexlab solve 'cumulative(5,7)'",
@@ -36,7 +36,8 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
     ],
     flags: &[&METHOD],
     build: |arguments, options| {
-        let method = options.choice(&METHOD, &[("table", Method::Table), ("formula", Method::Formula)])?;
+        let method =
+            options.choice(&METHOD, &[("table", Method::Table), ("closed-form", Method::Formula)])?;
         let game = cumulative::Cumulative::new(read_moves(arguments)?, method);
         Ok(Box::new(Cumulative(game.map_err(|error| arguments.all().locate(error))?.into())))
     },

@@ -10,10 +10,11 @@ use mexlab_heaps::{
 
 use super::tabled;
 use crate::{
-    Kind, Layout, Options, Periodicity, Solution,
+    Kind, Layout, Options, Periodicity, Solution, Verdict,
     flags::{Flag, METHOD, MISERE},
+    play,
     registry::Entry,
-    ruleset::{Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values},
 };
 
 const GAPS: Flag =
@@ -31,7 +32,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         summary: "take up to T - 1, or divide by T and round down",
         rules: "Take 1 to T - 1 tokens, or replace the heap n by n/T rounded down. Plain `mark` has T = 2.",
         source: "Guo, arXiv 1108.1239",
-        methods: &[TABLE, ("formula", "from the digits in base T; a reconstruction")],
+        methods: &[TABLE, ("closed-form", "from the digits in base T; a reconstruction")],
         examples: &[
             "mexlab play 'mark(3)' 17 26 99",
             "mexlab play 'mark(5)' 10^30-1",
@@ -53,7 +54,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         source: "Sopena, arXiv 1509.04199; Friman and Nivasch, arXiv 2007.00721; Nivasch and Rubinstein, arXiv 2503.23196",
         methods: &[
             TABLE,
-            ("formula", "closed forms for some games with one divisor"),
+            ("closed-form", "closed forms for some games with one divisor"),
             ("convergence", "a proof at any size, where the runs agree"),
         ],
         examples: &["mexlab values 'imark(1:2,3)' --from 10^18-9 --to 10^18", "mexlab solve 'imark(1:2,3)'"],
@@ -79,7 +80,7 @@ fn read_imark(arguments: Arguments) -> Result<Rules> {
 
 fn build(rules: Rules, options: &Options) -> Result<Box<dyn Ruleset>> {
     let methods =
-        [("table", Method::Table), ("formula", Method::Formula), ("convergence", Method::Convergence)];
+        [("table", Method::Table), ("closed-form", Method::Formula), ("convergence", Method::Convergence)];
     let method = options.choice(&METHOD, &methods[..if matches!(rules, Rules::Mark(_)) { 2 } else { 3 }])?;
     Ok(Box::new(Game(Mark { rules, addition: tabled::addition(options), method })))
 }
@@ -103,6 +104,22 @@ impl Ruleset for Game {
 
     fn as_heap(&self) -> Option<&dyn HeapGame> {
         Some(&self.0)
+    }
+
+    fn as_play(&self) -> Option<&dyn Play> {
+        Some(self)
+    }
+}
+
+impl Play for Game {
+    fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
+        let heaps = play::heaps(position)?;
+        let verdict = play::of_sum(&self.0, &heaps, options)?;
+        // Some games have a closed form for their outcomes though none for their values.
+        if verdict.outcome.is_none() && heaps.len() == 1 && self.0.has_outcome_formula() {
+            return play::of_sum(&self.0, &heaps, &options.clone().outcomes());
+        }
+        Ok(verdict)
     }
 }
 

@@ -61,6 +61,11 @@ fn mark_says_how_each_value_is_known() {
         json!({"values": [0, 2, 0, 1, 0, 1, 0, 1, 0, 2], "status": "proved"}),
     );
     assert_answer("play 'imark(1,2:3)' 10^30", json!({"value": 0, "status": "formula"}));
+    assert_answer("play 'imark(1,2:5)' 10^30", json!({"outcome": "P", "value": null}));
+    assert_answer(
+        "values 'octal(0.33)' --misere --from 3*10^30 --to 3*10^30+3",
+        json!({"values": [1, 0, 2, 1]}),
+    );
     assert_eq!(run("play 'imark(2:2,4)' 10^30").status, 3);
 }
 
@@ -131,7 +136,7 @@ fn a_broken_rule_is_named() {
         ("solve 'octal(1.7)'", "0 or 4"),
         ("play 'mark(1)' 5", "at least 2"),
         ("play 'imark(1:1)' 5", "at least 2"),
-        ("play 'imark(1:2,3)' 5 --method formula", "no closed form"),
+        ("play 'imark(1:2,3)' 5 --method closed-form", "no closed form"),
         ("solve 'cumulative()'", "needs a move"),
         ("solve 'cumulative(1:2,1:3)'", "two rewards"),
         ("play 'cumulative(2,3)' 4 5", "one heap"),
