@@ -12,6 +12,9 @@ use mexlab_core::{Error, Result};
 use super::TakeAndBreak;
 use crate::splits::{GROUP, occurs, sift};
 
+/// Marking a stretch of splits costs about as much as scanning it for this many values.
+const WORTH_MARKING: u32 = 32;
+
 /// The values of the first heaps, and the means to extend them.
 #[derive(Clone, Debug)]
 pub(super) struct Sparse {
@@ -89,7 +92,8 @@ impl Sparse {
             }
             seen[..self.bound].fill(false);
             self.mark(heap, &mut seen);
-            let value = u16::try_from(self.mex(simd, heap, &seen, &mut missing)).map_err(|_| {
+            let marked = if self.colouring.is_none() { self.mark_first_splits(heap, &mut seen) } else { 0 };
+            let value = u16::try_from(self.mex(simd, heap, &seen, marked, &mut missing)).map_err(|_| {
                 Error::budget(format!("the value of heap {heap} is past the limit of 65,535"))
             })?;
             self.values.push(value);
@@ -133,9 +137,43 @@ impl Sparse {
         }
     }
 
-    /// The least value that is neither marked nor given by a split into common parts.
+    /// The values of the smaller and the larger parts when `rest` tokens are split.
     #[inline(always)]
-    fn mex<S: Simd>(&self, simd: S, heap: usize, seen: &[bool; 1 << 16], missing: &mut Vec<u16>) -> usize {
+    fn splits(&self, rest: usize) -> (&[u16], &[u16]) {
+        let half = self.rules.half(rest);
+        (&self.values[1.min(rest)..][..half], &self.reversed[self.reversed.len() - rest..][..half])
+    }
+
+    /// With no sparse space, marks splits of the least take in doubling stretches for as long as that finds
+    /// values faster than looking for each would. Gives the number of splits marked.
+    #[inline(always)]
+    fn mark_first_splits(&self, heap: usize, seen: &mut [bool; 1 << 16]) -> usize {
+        let Some(rest) = self.takes[2].first().and_then(|&take| heap.checked_sub(take)) else { return 0 };
+        let ((left, right), mut marked, mut found) = (self.splits(rest), 0, 0);
+        loop {
+            let end = left.len().min(self.bound.max(marked) * 2);
+            for (a, b) in left[marked..end].iter().zip(&right[marked..end]) {
+                seen[usize::from(a ^ b)] = true;
+            }
+            let now: u32 = seen[..self.bound].iter().map(|&seen| u32::from(seen)).sum();
+            if now - found < WORTH_MARKING || end == left.len() {
+                return end;
+            }
+            (marked, found) = (end, now);
+        }
+    }
+
+    /// The least value that is neither marked nor given by a split into common parts. The first `sifted`
+    /// splits of the least take are among those marked.
+    #[inline(always)]
+    fn mex<S: Simd>(
+        &self,
+        simd: S,
+        heap: usize,
+        seen: &[bool; 1 << 16],
+        mut sifted: usize,
+        missing: &mut Vec<u16>,
+    ) -> usize {
         let rests = self.takes[2].iter().map_while(|&take| heap.checked_sub(take));
         let colouring = self.colouring.unwrap_or(Colouring { mask: 0, by_size: 0, rare: 1 });
         // Bit c is set if common parts can give a value of parity c.
@@ -151,13 +189,8 @@ impl Sparse {
             missing[count] = value as u16;
             count += usize::from(!seen);
         }
-        let splits = |rest: usize| {
-            let half = self.rules.half(rest);
-            let others = &self.reversed[self.reversed.len() - rest..];
-            (&self.values[1.min(heap)..][..half], &others[..half])
-        };
-        let (width, mut sifted) = (GROUP * S::u16s::LEN, 0);
-        if let Some((left, right)) = rests.clone().next().map(splits) {
+        let (splits, width) = (|rest| self.splits(rest), GROUP * S::u16s::LEN);
+        if let Some((left, right)) = rests.clone().next().map(splits).filter(|_| sifted == 0) {
             let mut idle = 0;
             while count > 0 && idle < 512 && sifted + width <= left.len() {
                 let kept = sift(simd, &left[sifted..], &right[sifted..], &mut missing[..count]);

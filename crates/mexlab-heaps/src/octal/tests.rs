@@ -35,8 +35,8 @@ fn every_two_digit_code_follows_the_rules_and_no_prefix_proves_a_false_period() 
 }
 
 #[test]
-fn games_with_a_sparse_space_follow_the_rules() {
-    for code in ["0.161", "0.6", "0.16", "0.106", "0.104", "0.127", "0.454"] {
+fn long_tables_follow_the_rules() {
+    for code in ["0.161", "0.6", "0.16", "0.106", "0.104", "0.127", "0.454", "0.007"] {
         assert_follows_the_rules(&octal(code), 26_000);
     }
     assert_follows_the_rules(&TakeAndBreak::grundy(), 30_000);
