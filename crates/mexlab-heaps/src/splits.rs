@@ -56,3 +56,33 @@ pub fn occurs<S: Simd>(simd: S, left: &[u16], right: &[u16], value: u16) -> bool
     }
     holds(simd, &sums(simd, &left[last..], &right[last..]), value)
 }
+
+/// Marking a stretch of splits costs about as much as scanning it for this many values.
+const WORTH_MARKING: u32 = 32;
+
+/// Marks the values of splits in doubling stretches, for as long as that finds values below `bound` faster
+/// than scanning for each would. Gives the number of splits marked.
+#[inline(always)]
+pub fn mark_first(left: &[u16], right: &[u16], seen: &mut [bool; 1 << 16], bound: usize) -> usize {
+    let (mut marked, mut found) = (0, 0);
+    loop {
+        let end = left.len().min(bound.max(marked) * 2);
+        let (lefts, rights) = (left[marked..end].as_chunks::<16>(), right[marked..end].as_chunks::<16>());
+        // Four splits to a word leave little but the stores.
+        let word = |four: &[u16; 4]| four.iter().rev().fold(0, |word, &value| word << 16 | u64::from(value));
+        for (a, b) in lefts.0.iter().zip(rights.0) {
+            for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+                let sums = word(a) ^ word(b);
+                [0, 16, 32, 48]
+                    .into_iter()
+                    .for_each(|shift| seen[usize::from((sums >> shift) as u16)] = true);
+            }
+        }
+        lefts.1.iter().zip(rights.1).for_each(|(a, b)| seen[usize::from(a ^ b)] = true);
+        let now: u32 = seen[..bound].iter().map(|&seen| u32::from(seen)).sum();
+        if now - found < WORTH_MARKING || end == left.len() {
+            return end;
+        }
+        (marked, found) = (end, now);
+    }
+}

@@ -10,10 +10,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use mexlab_core::{Error, Result};
 
 use super::TakeAndBreak;
-use crate::splits::{GROUP, occurs, sift};
-
-/// Marking a stretch of splits costs about as much as scanning it for this many values.
-const WORTH_MARKING: u32 = 32;
+use crate::splits::{GROUP, mark_first, occurs, sift};
 
 /// The values of the first heaps, and the means to extend them.
 #[derive(Clone, Debug)]
@@ -92,7 +89,9 @@ impl Sparse {
             }
             seen[..self.bound].fill(false);
             self.mark(heap, &mut seen);
-            let marked = if self.colouring.is_none() { self.mark_first_splits(heap, &mut seen) } else { 0 };
+            let rest = self.takes[2].first().and_then(|&take| heap.checked_sub(take));
+            let dense = rest.filter(|_| self.colouring.is_none()).map(|rest| self.splits(rest));
+            let marked = dense.map_or(0, |(left, right)| mark_first(left, right, &mut seen, self.bound));
             let value = u16::try_from(self.mex(simd, heap, &seen, marked, &mut missing)).map_err(|_| {
                 Error::budget(format!("the value of heap {heap} is past the limit of 65,535"))
             })?;
@@ -142,25 +141,6 @@ impl Sparse {
     fn splits(&self, rest: usize) -> (&[u16], &[u16]) {
         let half = self.rules.half(rest);
         (&self.values[1.min(rest)..][..half], &self.reversed[self.reversed.len() - rest..][..half])
-    }
-
-    /// With no sparse space, marks splits of the least take in doubling stretches for as long as that finds
-    /// values faster than looking for each would. Gives the number of splits marked.
-    #[inline(always)]
-    fn mark_first_splits(&self, heap: usize, seen: &mut [bool; 1 << 16]) -> usize {
-        let Some(rest) = self.takes[2].first().and_then(|&take| heap.checked_sub(take)) else { return 0 };
-        let ((left, right), mut marked, mut found) = (self.splits(rest), 0, 0);
-        loop {
-            let end = left.len().min(self.bound.max(marked) * 2);
-            for (a, b) in left[marked..end].iter().zip(&right[marked..end]) {
-                seen[usize::from(a ^ b)] = true;
-            }
-            let now: u32 = seen[..self.bound].iter().map(|&seen| u32::from(seen)).sum();
-            if now - found < WORTH_MARKING || end == left.len() {
-                return end;
-            }
-            (marked, found) = (end, now);
-        }
     }
 
     /// The least value that is neither marked nor given by a split into common parts. The first `sifted`
