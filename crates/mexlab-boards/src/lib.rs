@@ -1,0 +1,1 @@
+//! Games on several coupled heaps, on graphs and with history.
