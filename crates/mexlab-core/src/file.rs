@@ -55,13 +55,22 @@ pub fn write_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io:
             return content(&mut fs::OpenOptions::new().write(true).open(path)?);
         }
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let mut writer = BufWriter::new(draft_beside(&path)?);
-        content(&mut writer)?;
-        let draft = writer.into_inner()?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&path).map(drop)?)
+        Ok(finished_draft(&path, content)?.persist(&path).map(drop)?)
     };
     write().map_err(|cause| Error::file("write", path, &cause))
+}
+
+/// The same for a file that must not exist yet. Of several writers at once, all but one fail.
+pub fn create_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let create = || Ok(finished_draft(path, content)?.persist_noclobber(path).map(drop)?);
+    create().map_err(|cause| Error::file("write", path, &cause))
+}
+
+fn finished_draft(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<tempfile::NamedTempFile> {
+    let mut writer = BufWriter::new(draft_beside(path)?);
+    content(&mut writer)?;
+    let draft = writer.into_inner()?;
+    draft.as_file().sync_all().map(|()| draft)
 }
 
 /// Fails now if `path` could not be written after a long computation.

@@ -17,6 +17,13 @@ pub(crate) fn set(words: &mut [u64], bit: usize) {
     words[bit / 64] |= 1 << (bit % 64);
 }
 
+pub(crate) fn set_range(words: &mut [u64], bits: std::ops::Range<usize>) {
+    for (at, word) in words.iter_mut().enumerate().take(bits.end.div_ceil(64)).skip(bits.start / 64) {
+        *word |= u64::MAX << bits.start.saturating_sub(64 * at)
+            & u64::MAX >> (64 * at + 64).saturating_sub(bits.end);
+    }
+}
+
 /// The places of the set bits of one word, in increasing order.
 #[inline(always)]
 pub(crate) fn ones_of(mut word: u64) -> impl Iterator<Item = usize> {

@@ -7,6 +7,7 @@ compile_error!("the kernels read packed bits as bytes, which needs a little-endi
 
 pub mod allbut;
 mod bits;
+pub mod bulk;
 pub mod certificate;
 pub mod comply;
 pub mod cumulative;

@@ -1,6 +1,19 @@
 //! Plain twins written from the rules, and inputs that sit at the kernels' edges.
 
+use fearless_simd::Level;
 use proptest::prelude::*;
+
+/// Every vector width that this processor has.
+pub(crate) fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::baseline(), Level::new()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels.extend(
+        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels
+}
 
 /// Sorted moves, many of them next to the length of a byte, a word or a block.
 pub(crate) fn moves_at_edges() -> impl Strategy<Value = Vec<usize>> {

@@ -1,9 +1,9 @@
-//! What can be told of an expression from its shape, for all values of its variable.
+//! What can be told of an expression from its shape, for all values of its variables.
 
 use super::{Binary, Expr, Step, Unary};
 use crate::IBig;
 
-/// A part of an expression that never falls as the variable rises from 1.
+/// A part of an expression that never falls as any variable rises from 1.
 struct Rising {
     /// Its value at 1, and so its least.
     least: IBig,
@@ -11,7 +11,7 @@ struct Rising {
 }
 
 impl Expr {
-    /// Whether the value surely never falls as the one variable rises from 1. False may mean "cannot tell".
+    /// Whether the value surely never falls as any variable rises from 1. False may mean "cannot tell".
     pub fn never_falls(&self) -> bool {
         let mut parts: Vec<Rising> = Vec::new();
         let mut rising = |step: Step| {
@@ -44,7 +44,7 @@ impl Expr {
             parts.push(part);
             Some(())
         };
-        self.evaluate(&[IBig::ONE]).is_ok() && self.steps.iter().all(|&step| rising(step).is_some())
+        self.evaluate(&vec![IBig::ONE; self.variables().max().map_or(0, |last| last + 1)]).is_ok() && self.steps.iter().all(|&step| rising(step).is_some())
     }
 
     /// An upper bound on the degree, if the expression is a polynomial in its variables.

@@ -30,7 +30,7 @@ pub use self::{
 use crate::{
     certificate::{Boundary, Certificate, Sequence},
     period::Cycle,
-    walk::{Layers, Table, Walker, fill_by_mex},
+    walk::{Ending, Layers, Table, Walker, fill_by_mex},
 };
 
 /// How to compute.
@@ -157,22 +157,17 @@ impl Subtraction {
     fn walker(&self, sequence: Sequence) -> Option<(Box<dyn Walker>, &'static str)> {
         let small = |step: &UBig| usize::try_from(step).ok().filter(|&step| step < usize::MAX >> 8);
         let moves: Vec<usize> = self.moves.iter().map(small).collect::<Option<_>>()?;
-        let (least, span) = (*moves.first()?, *moves.last()?);
-        let (before, lead) = match (self.boundary, self.misere) {
-            (Boundary::Sink, misere) => (vec![(span, Some(misere.into()))], 0),
-            (Boundary::Wall, true) => (vec![(least, Some(1)), (span, None)], least),
-            (Boundary::Wall, false) => {
-                let pattern = self.start.iter().rev().map(|&losing| (1, losing.then_some(0)));
-                (pattern.chain([(span, None)]).collect(), 0)
-            }
-        };
+        let (span, ending) =
+            (*moves.last()?, Ending { boundary: self.boundary, misere: self.misere, start: &self.start });
         let most = if sequence == Sequence::Values { moves.len() } else { 1 };
-        let layers = Layers::new(&moves, most, before.clone(), lead);
+        let layers = Layers::new(&moves, most, ending);
         // The upper layers are mostly empty and skipped. Past 128 moves they take too much memory.
         let layers_win = most <= 128 && 0.6 * layers.shape().cost / 64.0 < (moves.len() + 8) as f64;
         if self.method == Method::BitParallel || self.method != Method::Table && layers_win {
             return Some((Box::new(layers), "bit-parallel"));
         }
+        let mut before = Vec::new();
+        let lead = ending.before(&moves, &mut before);
         let before = before.into_iter().map(|(length, value)| (length, value.unwrap_or(u32::MAX))).collect();
         let cost = moves.len() + 8;
         let fill = move |values: &mut [u32], from: usize| fill_by_mex(&moves, most as u32, values, from);

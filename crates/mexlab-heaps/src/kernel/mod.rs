@@ -12,12 +12,13 @@ mod taps;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
-use self::settle::{ByteTable, Rounds, Settle};
+use self::settle::{ByteTable, Rounds, Scan, Settle};
 pub(crate) use self::taps::Taps;
+use crate::bits;
 
-/// The words in the largest block. All fills are whole blocks.
+/// The words in the largest block.
 pub(crate) const BLOCK: usize = 64;
 
 /// The bits in a block.
@@ -29,15 +30,15 @@ const SMALL_BLOCK: usize = 8;
 /// The moves of a game, arranged for filling.
 pub(crate) struct Kernel {
     level: Level,
-    /// The moves below 64.
-    near: Vec<u32>,
-    /// Present where it beats [`Rounds`].
+    /// The moves below 64, as bits.
+    near: u64,
+    /// Present where it beats the other ways to settle a word, and the walk is long enough to repay it.
     table: Option<Box<ByteTable>>,
-    /// The moves below 128, less 64. They read the last two words from registers.
-    recent: Vec<u32>,
-    /// The moves shorter than a small block.
+    /// The moves from 64 to 127, as bits. They read the last two words from registers.
+    recent: u64,
+    /// The other moves shorter than a small block.
     short: Vec<usize>,
-    /// The moves shorter than a block.
+    /// The other moves shorter than a block.
     medium: Vec<usize>,
     long: Taps,
 }
@@ -45,79 +46,116 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// The kernel of these moves, which are positive and increasing.
     pub fn new(moves: &[usize]) -> Self {
-        let between =
-            |least: usize, end: usize| moves.iter().copied().filter(move |step| (least..end).contains(step));
-        let near: Vec<u32> = between(1, 64).map(|step| step as u32).collect();
-        Self {
-            level: Level::new(),
-            table: (settle::rounds_cost(&near) > settle::TABLE_COST).then(|| Box::new(ByteTable::new(&near))),
-            near,
-            recent: between(64, 128).map(|step| step as u32 - 64).collect(),
-            short: between(128, 64 * SMALL_BLOCK).collect(),
-            medium: between(64 * SMALL_BLOCK, BLOCK_BITS).collect(),
-            long: Taps::new(between(BLOCK_BITS, usize::MAX)),
+        let (short, medium, long) = Default::default();
+        let mut kernel = Self { level: Level::new(), near: 0, table: None, recent: 0, short, medium, long };
+        kernel.reset(moves.iter().copied());
+        let tabled = settle::rounds_cost(kernel.near) > settle::TABLE_COST;
+        Self { table: tabled.then(|| Box::new(ByteTable::new(kernel.near))), ..kernel }
+    }
+
+    /// Takes other moves for a short walk, with no allocation and no table.
+    #[inline]
+    pub fn reset(&mut self, moves: impl Iterator<Item = usize>) {
+        (self.near, self.recent, self.table) = (0, 0, None);
+        self.short.clear();
+        self.medium.clear();
+        self.long.clear();
+        for step in moves {
+            match step / 64 {
+                0 => self.near |= 1 << step,
+                1 => self.recent |= 1 << (step % 64),
+                2..SMALL_BLOCK => self.short.push(step),
+                SMALL_BLOCK..BLOCK => self.medium.push(step),
+                _ => self.long.push(step),
+            }
         }
     }
 
     /// Roughly the cycles that a word takes.
     pub fn cost(&self) -> f64 {
-        let inside = settle::rounds_cost(&self.near).min(settle::TABLE_COST) as f64;
-        inside
-            + 2.0 * (self.recent.len() + self.short.len()) as f64
-            + 0.3 * (self.medium.len() + self.long.len()) as f64
+        let inside = settle::rounds_cost(self.near).min(settle::TABLE_COST) + 2 * self.recent.count_ones();
+        f64::from(inside) + 2.5 * self.short.len() as f64 + 0.3 * (self.medium.len() + self.long.len()) as f64
+    }
+
+    /// The number of words that a fill must be a multiple of: a power of two, and at most a block.
+    #[inline]
+    pub fn grain(&self) -> usize {
+        match (self.long.len(), self.medium.len()) {
+            (0, 0) => 1,
+            (0, _) => SMALL_BLOCK,
+            _ => BLOCK,
+        }
     }
 
     /// Fills `plane` from word `from` on. Those words hold the taken heaps before, and the marked heaps after.
     ///
-    /// They must be whole blocks, with two words and the longest move before them.
+    /// Two words and the longest move must lie before them.
     pub fn fill(&self, plane: &mut [u64], from: usize) {
-        dispatch!(self.level, simd => match (&self.table, &self.near[..]) {
-            (Some(table), _) => self.fill_with(simd, &**table, plane, from),
-            (None, &[a]) => self.fill_with(simd, &Rounds::new([a]), plane, from),
-            (None, &[a, b]) => self.fill_with(simd, &Rounds::new([a, b]), plane, from),
-            (None, &[a, b, c]) => self.fill_with(simd, &Rounds::new([a, b, c]), plane, from),
-            (None, &[a, b, c, d]) => self.fill_with(simd, &Rounds::new([a, b, c, d]), plane, from),
-            (None, near) => self.fill_with(simd, &Rounds::new(near), plane, from),
-        });
-    }
-
-    #[inline(always)]
-    fn fill_with<S: Simd>(&self, simd: S, settle: &impl Settle, plane: &mut [u64], from: usize) {
-        let inside_words = self.near.len() + self.recent.len() + self.short.len() > 0;
+        if self.grain() == 1 {
+            return self.fill_words(plane, from);
+        }
+        let inside_words = self.near | self.recent != 0 || !self.short.is_empty();
         let stride = if self.medium.is_empty() { BLOCK } else { SMALL_BLOCK };
-        let (mut before_last, mut last) = (plane[from - 2], plane[from - 1]);
-        let mut spill = settle::spill(&self.near, last);
-        for start in (from..plane.len()).step_by(stride) {
+        dispatch!(self.level, simd => for start in (from..plane.len()).step_by(stride) {
             if self.long.len() > 0 && (start - from).is_multiple_of(BLOCK) {
                 let mut block = [0; BLOCK];
                 self.long.gather(simd, plane, 64 * start, &mut block);
                 or_into(&mut plane[start..start + BLOCK], &block);
             }
             if !self.medium.is_empty() {
-                let block = taps::small_block::<SMALL_BLOCK>(plane, start, &self.medium);
+                let block = taps::small_block(simd, plane, start, &self.medium);
                 or_into(&mut plane[start..start + SMALL_BLOCK], &block);
             }
-            if !inside_words {
-                plane[start..start + stride].iter_mut().for_each(|word| *word = !*word);
-                continue;
-            }
-            for at in start..start + stride {
-                let mut blocked = plane[at];
-                for &step in &self.short {
-                    blocked |= shifted(plane[at - step / 64 - 1], plane[at - step / 64], step as u32 % 64);
+            if inside_words {
+                self.fill_words(&mut plane[..start + stride], start);
+            } else {
+                for words in plane[start..start + stride].as_chunks_mut::<SMALL_BLOCK>().0 {
+                    *words = words.map(|word| !word);
                 }
-                for &shift in &self.recent {
-                    blocked |= shifted(before_last, last, shift);
+            }
+        });
+    }
+
+    /// Applies the moves shorter than a small block, one word at a time.
+    fn fill_words(&self, plane: &mut [u64], from: usize) {
+        match (&self.table, self.near.count_ones()) {
+            (Some(table), _) => self.fill_words_by(&**table, plane, from),
+            _ if settle::rounds_cost(self.near) > settle::SCAN_COST => {
+                self.fill_words_by(&Scan(self.near), plane, from)
+            }
+            (_, 0) => self.fill_words_by(&Rounds::<0>::new(self.near), plane, from),
+            (_, 1) => self.fill_words_by(&Rounds::<1>::new(self.near), plane, from),
+            (_, 2) => self.fill_words_by(&Rounds::<2>::new(self.near), plane, from),
+            (_, 3) => self.fill_words_by(&Rounds::<3>::new(self.near), plane, from),
+            (_, 4) => self.fill_words_by(&Rounds::<4>::new(self.near), plane, from),
+            _ => self.fill_words_by(&Rounds::<{ settle::MOST_IN_ROUNDS }>::new(self.near), plane, from),
+        }
+    }
+
+    /// No vector is used here: the dispatch is for the one-cycle shifts that come with the newer levels.
+    #[inline(always)]
+    fn fill_words_by(&self, settle: &impl Settle, plane: &mut [u64], from: usize) {
+        let (near, recent, short) = (self.near, self.recent, &self.short[..]);
+        dispatch!(self.level, _ => {
+            let (mut before_last, mut last) = (plane[from - 2], plane[from - 1]);
+            let mut spill = settle::spill(near, last);
+            for at in from..plane.len() {
+                let mut blocked = plane[at];
+                for &step in short {
+                    blocked |= shifted(plane[at - step / 64 - 1], plane[at - step / 64], step as u32);
+                }
+                for shift in bits::ones_of(recent) {
+                    blocked |= shifted(before_last, last, shift as u32);
                 }
                 before_last = last;
                 (last, spill) = settle.word(blocked | spill);
                 plane[at] = last;
             }
-        }
+        });
     }
 }
 
-/// `word` moved up by `shift` bits, with the top of `below` coming in.
+/// `word` moved up by `shift` mod 64 bits, with the top of `below` coming in.
 #[inline(always)]
 fn shifted(below: u64, word: u64, shift: u32) -> u64 {
     word << (shift % 64) | below >> 1 >> (63 - shift % 64)

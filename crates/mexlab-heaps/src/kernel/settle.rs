@@ -1,7 +1,15 @@
-//! The moves below 64, which make the bits of a word depend on each other.
+//! The moves below 64, which make the bits of a word depend on each other. They are given as bits of a word.
+
+use crate::bits;
 
 /// The cycles that [`ByteTable`] takes for a word: eight loads, each waiting for the one before.
-pub(super) const TABLE_COST: usize = 50;
+pub(super) const TABLE_COST: u32 = 50;
+
+/// The cycles that [`Scan`] takes for a typical word.
+pub(super) const SCAN_COST: u32 = 90;
+
+/// The most moves that [`Rounds`] takes.
+pub(super) const MOST_IN_ROUNDS: usize = 8;
 
 /// A way to resolve the short moves inside a word.
 pub(super) trait Settle {
@@ -11,42 +19,63 @@ pub(super) trait Settle {
 
 /// The heaps of the next word that can move to one of `marked`.
 #[inline(always)]
-pub(super) fn spill(moves: &[u32], marked: u64) -> u64 {
-    moves.iter().fold(0, |blocked, &step| blocked | marked.wrapping_shr(step.wrapping_neg()))
+pub(super) fn spill(moves: u64, marked: u64) -> u64 {
+    bits::ones_of(moves).fold(0, |blocked, step| blocked | marked >> (64 - step))
+}
+
+/// How many rounds make all 64 bits right.
+#[inline(always)]
+fn rounds(moves: u64) -> u32 {
+    (63 / (moves & !1).trailing_zeros().max(1) as u8).into()
 }
 
 /// The cycles that [`Rounds`] takes for a word: the longer of its chain and its share of the shifters.
-pub(super) fn rounds_cost(moves: &[u32]) -> usize {
-    let Some(least) = moves.first() else { return 2 };
-    let round = if moves.len() <= 4 { 2 + moves.len().ilog2() as usize } else { moves.len() + 3 };
-    (63 / *least as usize + 1) * round + 2
+#[inline(always)]
+pub(super) fn rounds_cost(moves: u64) -> u32 {
+    let round = *[0, 2, 3, 3, 4, 5, 5, 5, 5].get(moves.count_ones() as usize).unwrap_or(&SCAN_COST);
+    (rounds(moves) + 1) * round + 2
 }
 
 /// Applies the rule to the whole word again and again. Each round makes min(S) more bits right.
-pub(super) struct Rounds<M> {
-    moves: M,
+pub(super) struct Rounds<const N: usize> {
+    moves: [u32; N],
     rounds: u32,
 }
 
-impl<M: AsRef<[u32]>> Rounds<M> {
+impl<const N: usize> Rounds<N> {
+    /// For at most `N` moves. Spare places repeat the least one.
     #[inline(always)]
-    pub fn new(moves: M) -> Self {
-        Self { rounds: moves.as_ref().first().map_or(0, |least| 63 / least), moves }
+    pub fn new(moves: u64) -> Self {
+        let mut each = bits::ones_of(moves).map(|step| step as u32);
+        Self { moves: [(); N].map(|()| each.next().unwrap_or(moves.trailing_zeros())), rounds: rounds(moves) }
     }
 }
 
-impl<M: AsRef<[u32]>> Settle for Rounds<M> {
+impl<const N: usize> Settle for Rounds<N> {
     #[inline(always)]
     fn word(&self, blocked: u64) -> (u64, u64) {
         let mut marked = !blocked;
         for _ in 0..self.rounds {
-            marked = !self
-                .moves
-                .as_ref()
-                .iter()
-                .fold(blocked, |blocked, &step| blocked | marked.wrapping_shl(step));
+            marked = !self.moves.iter().fold(blocked, |blocked, &step| blocked | marked.wrapping_shl(step));
         }
-        (marked, spill(self.moves.as_ref(), marked))
+        (marked, self.moves.iter().fold(0, |spill, &step| spill | marked.wrapping_shr(step.wrapping_neg())))
+    }
+}
+
+/// Goes from one marked heap to the next. It needs no preparation, and many moves make it quicker.
+pub(super) struct Scan(pub u64);
+
+impl Settle for Scan {
+    #[inline(always)]
+    fn word(&self, blocked: u64) -> (u64, u64) {
+        let (mut free, mut marked, mut spill) = (!blocked, 0, 0);
+        while free != 0 {
+            let heap = free.trailing_zeros();
+            free &= !((self.0 | 1) << heap);
+            marked |= 1 << heap;
+            spill |= self.0 >> 1 >> (63 - heap);
+        }
+        (marked, spill)
     }
 }
 
@@ -59,14 +88,12 @@ pub(super) struct ByteTable {
 }
 
 impl ByteTable {
-    pub fn new(moves: &[u32]) -> Self {
-        let reach = moves.iter().fold(0_u128, |reach, step| reach | 1 << step);
+    pub fn new(moves: u64) -> Self {
         let mut table = Self { marked: [0; 256], ahead: [0; 256] };
         for byte in 0..256 {
-            let blocked = (0..8).fold(byte as u128, |blocked, heap| {
-                blocked | if blocked >> heap & 1 == 0 { reach << heap } else { 0 }
-            });
-            (table.marked[byte], table.ahead[byte]) = (!blocked as u8, (blocked >> 8) as u64);
+            let (marked, _) = Scan(moves).word(byte as u64 | !0xff);
+            table.marked[byte] = marked as u8;
+            table.ahead[byte] = bits::ones_of(marked).fold(0, |ahead, heap| ahead | moves >> (8 - heap));
         }
         table
     }

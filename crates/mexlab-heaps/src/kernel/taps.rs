@@ -1,8 +1,8 @@
 //! Long moves, applied to a block at once as an OR of shifted copies of finished bits.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Simd, prelude::*, u64x8};
 
-use super::{BLOCK, shifted};
+use super::{BLOCK, SMALL_BLOCK};
 
 /// Vectors held in registers while the moves go by. Eight leave room for loads on every processor.
 const ACCUMULATORS: usize = 8;
@@ -27,6 +27,14 @@ impl Taps {
     pub fn push(&mut self, step: usize) {
         self.groups[step % 8].push(step);
         self.len += 1;
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        if self.len > 0 {
+            self.groups.iter_mut().for_each(Vec::clear);
+            self.len = 0;
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -80,15 +88,19 @@ impl Taps {
     }
 }
 
-/// The heaps in the `N` words from word `start` on that can move to a set bit. No move is shorter than that.
+/// The heaps in the small block at word `start` that can move to a set bit. No move is shorter than that block.
 #[inline(always)]
-pub(super) fn small_block<const N: usize>(plane: &[u64], start: usize, moves: &[usize]) -> [u64; N] {
-    let mut block = [0; N];
+pub(super) fn small_block<S: Simd>(
+    simd: S,
+    plane: &[u64],
+    start: usize,
+    moves: &[usize],
+) -> [u64; SMALL_BLOCK] {
+    let mut block = u64x8::splat(simd, 0);
     for &step in moves {
-        let copy = &plane[start - step / 64 - 1..][..=N];
-        for (index, word) in block.iter_mut().enumerate() {
-            *word |= shifted(copy[index], copy[index + 1], step as u32 % 64);
-        }
+        let (copy, shift) = (&plane[start - step / 64 - 1..][..=SMALL_BLOCK], step as u32 % 64);
+        block |= u64x8::from_slice(simd, &copy[1..]) << shift
+            | u64x8::from_slice(simd, &copy[..SMALL_BLOCK]) >> 1 >> (63 - shift);
     }
-    block
+    block.to_array()
 }

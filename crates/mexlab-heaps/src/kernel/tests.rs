@@ -1,19 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{bits, testing};
-
-/// Every vector width that this processor has.
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::baseline(), Level::new()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
-            .into_iter()
-            .flatten(),
-    );
-    levels
-}
+use crate::testing;
 
 proptest! {
     #[test]
@@ -30,10 +18,12 @@ proptest! {
                 bits::set(&mut expected, heap);
             }
         }
-        for level in levels() {
-            let mut plane = start.clone();
-            Kernel { level, ..Kernel::new(&moves) }.fill(&mut plane, from);
-            prop_assert_eq!(&plane, &expected);
+        for level in testing::levels() {
+            for kernel in [Kernel::new(&moves), Kernel { table: None, ..Kernel::new(&moves) }] {
+                let mut plane = start.clone();
+                Kernel { level, ..kernel }.fill(&mut plane, from);
+                prop_assert_eq!(&plane, &expected);
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use mexlab_core::Outcome;
 use super::{Shape, Walker};
 use crate::{
     bits,
+    certificate::Boundary,
     kernel::{Kernel, or_into},
 };
 
@@ -17,18 +18,50 @@ pub struct Layers {
     before: Vec<(usize, Option<u32>)>,
 }
 
+/// What lies below the first heap of an impartial game.
+#[derive(Clone, Copy)]
+pub(crate) struct Ending<'a> {
+    pub boundary: Boundary,
+    pub misere: bool,
+    /// Whether each of the heaps ..., -2, -1 loses.
+    pub start: &'a [bool],
+}
+
+impl Ending<'_> {
+    /// The heaps before the first computed one, as runs from the latest back of a length and a value, if any;
+    /// and how many of them belong to the sequence.
+    #[inline]
+    pub fn before(self, moves: &[usize], runs: &mut Vec<(usize, Option<u32>)>) -> usize {
+        let (least, span) = (moves[0], moves[moves.len() - 1]);
+        let lead = if self.misere && self.boundary == Boundary::Wall { least } else { 0 };
+        runs.clear();
+        runs.extend((lead > 0).then_some((lead, Some(1))));
+        runs.extend(self.start.iter().rev().map(|&losing| (1, losing.then_some(0))));
+        runs.push((span, (self.boundary == Boundary::Sink).then_some(self.misere.into())));
+        lead
+    }
+}
+
 impl Layers {
-    pub(crate) fn new(
-        moves: &[usize],
-        planes: usize,
-        before: Vec<(usize, Option<u32>)>,
-        lead: usize,
-    ) -> Self {
-        let kernel = Kernel::new(moves);
-        let window = moves.last().map_or(1, |longest| longest.div_ceil(64));
-        let shape =
-            Shape { unit: 1, planes, window, lead: lead as u64, cost: planes as f64 * (kernel.cost() + 2.0) };
-        Self { kernel, shape, before }
+    /// The game of increasing, positive moves, of which there is at least one.
+    pub(crate) fn new(moves: &[usize], planes: usize, ending: Ending) -> Self {
+        let (kernel, mut before) = (Kernel::new(moves), Vec::new());
+        let (window, lead) = (moves[moves.len() - 1].div_ceil(64), ending.before(moves, &mut before) as u64);
+        Self {
+            shape: Shape { unit: 1, planes, window, lead, cost: planes as f64 * (kernel.cost() + 2.0) },
+            kernel,
+            before,
+        }
+    }
+
+    /// Becomes another game for a short walk, with no allocation. Returns the kernel's grain.
+    #[inline]
+    pub(crate) fn reset(&mut self, moves: &[usize], planes: usize, ending: Ending) -> usize {
+        self.kernel.reset(moves.iter().copied());
+        let (window, lead) =
+            (moves[moves.len() - 1].div_ceil(64), ending.before(moves, &mut self.before) as u64);
+        self.shape = Shape { planes, window, lead, ..self.shape };
+        self.kernel.grain()
     }
 }
 
@@ -43,23 +76,23 @@ impl Walker for Layers {
             let run = end.saturating_sub(length)..end;
             end = run.start;
             if let Some(plane) = value.and_then(|value| planes.get_mut(value as usize)) {
-                run.for_each(|heap| bits::set(plane, heap));
+                bits::set_range(plane, run);
             }
         }
     }
 
     fn extend(&self, planes: &mut [Vec<u64>], from: usize) {
-        if let [plane] = planes {
-            return self.kernel.fill(plane, from);
-        }
-        let mut taken = vec![0; planes[0].len() - from];
-        for plane in planes {
-            if taken.iter().all(|&word| word == u64::MAX) {
-                break;
+        // Each plane holds the heaps that lower values have taken, until it is filled.
+        let mut rest = planes;
+        while let [plane, above @ ..] = rest {
+            if plane[from..].iter().all(|&word| word == u64::MAX) {
+                return plane[from..].fill(0);
             }
-            plane[from..].copy_from_slice(&taken);
+            let Some(next) = above.first_mut() else { return self.kernel.fill(plane, from) };
+            next[from..].copy_from_slice(&plane[from..]);
             self.kernel.fill(plane, from);
-            or_into(&mut taken, &plane[from..]);
+            or_into(&mut next[from..], &plane[from..]);
+            rest = above;
         }
     }
 
@@ -92,20 +125,35 @@ const UNUSED: u64 = 0xcccc_cccc_cccc_cccc;
 impl Partizan {
     /// The game of two sets, each of them increasing, positive, below 2^60 and not empty.
     pub fn new(left: &[usize], right: &[usize], misere: bool) -> Self {
-        let mut moves: Vec<usize> =
-            left.iter().map(|s| 4 * s - 1).chain(right.iter().map(|s| 4 * s + 1)).collect();
+        let mut moves: Vec<usize> = Self::embedded(left, right).collect();
         moves.sort_unstable();
-        let (kernel, least) = (Kernel::new(&moves), [left[0], right[0]]);
+        let kernel = Kernel::new(&moves);
+        Self { shape: Self::shape_of(left, right, misere, kernel.cost()), kernel, least: [left[0], right[0]] }
+    }
+
+    /// Becomes another game for a short walk, with no allocation. Returns the kernel's grain.
+    pub(crate) fn reset(&mut self, left: &[usize], right: &[usize], misere: bool) -> usize {
+        // The kernel needs order only among long moves that agree mod 8, and those belong to one player.
+        self.kernel.reset(Self::embedded(left, right));
+        (self.shape, self.least) =
+            (Self::shape_of(left, right, misere, self.shape.cost), [left[0], right[0]]);
+        self.kernel.grain()
+    }
+
+    fn embedded(left: &[usize], right: &[usize]) -> impl Iterator<Item = usize> {
+        left.iter().map(|step| 4 * step - 1).chain(right.iter().map(|step| 4 * step + 1))
+    }
+
+    fn shape_of(left: &[usize], right: &[usize], misere: bool, cost: f64) -> Shape {
+        let window = (4 * left[left.len() - 1] - 1).max(4 * right[right.len() - 1] + 1).div_ceil(64);
         // Under misère play the rule changes while a player has no move, so the start holds those heaps.
-        let lead = if misere { least[0].max(least[1]) as u64 } else { 0 };
-        let shape = Shape {
+        Shape {
             unit: 4,
             planes: 1,
-            window: moves[moves.len() - 1].div_ceil(64),
-            lead,
-            cost: kernel.cost(),
-        };
-        Self { kernel, shape, least }
+            window,
+            lead: if misere { left[0].max(right[0]) as u64 } else { 0 },
+            cost,
+        }
     }
 
     /// The outcome that a term of this walker stands for.

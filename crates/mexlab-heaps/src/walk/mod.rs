@@ -8,11 +8,11 @@ mod tape;
 
 use mexlab_core::{Budget, Claim, Known, Result, Sink, Terms, UBig};
 
+pub(crate) use self::{layers::Ending, table::fill_by_mex, tape::Tape};
 pub use self::{
     layers::{Layers, Partizan},
     table::Table,
 };
-pub(crate) use self::{table::fill_by_mex, tape::Tape};
 use crate::{
     kernel::BLOCK,
     period::{self, Cycle, Search},
@@ -90,7 +90,7 @@ pub trait Walker: Sync {
 }
 
 /// Walks to term `from`, and hands `count` terms to `visit` as the tape, a place on it and a number.
-fn pieces(
+pub(crate) fn pieces(
     walker: &dyn Walker,
     from: u64,
     count: u64,

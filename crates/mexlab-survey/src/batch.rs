@@ -1,0 +1,169 @@
+//! Rulesets on their way through a survey, and the solver that they are handed to.
+
+use mexlab_core::{Budget, Datum, Result};
+
+/// A cell with no value.
+pub const NULL: i64 = i64::MIN;
+
+/// What a cell of each row holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// The name in expressions, reports and files.
+    pub name: String,
+    /// The words that the values 0, 1, 2, ... stand for. A column of numbers has none.
+    pub labels: &'static [&'static str],
+    /// Whether it is costly, and so computed only for an expression that uses it.
+    pub on_demand: bool,
+}
+
+impl Column {
+    /// A column of numbers.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), labels: &[], on_demand: false }
+    }
+
+    /// A column of words.
+    pub fn labelled(name: &str, labels: &'static [&'static str]) -> Self {
+        Self { labels, ..Self::new(name) }
+    }
+
+    /// The same, computed only for an expression that uses it.
+    #[must_use]
+    pub fn on_demand(self) -> Self {
+        Self { on_demand: true, ..self }
+    }
+
+    /// A cell as report data.
+    pub fn datum(&self, cell: i64) -> Datum {
+        let label = usize::try_from(cell).ok().and_then(|at| self.labels.get(at));
+        label.map_or_else(|| (cell != NULL).then_some(cell).into(), |&label| label.into())
+    }
+}
+
+/// What became of a ruleset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// Its results are proved.
+    Proved,
+    /// They come from a closed form that only computation confirms.
+    Formula,
+    /// It passed the limit on steps.
+    Undecided,
+    /// Its parameters break the game's rules.
+    Invalid,
+}
+
+impl Fate {
+    pub(crate) const LABELS: &[&str] = &["proved", "formula", "unknown", "invalid"];
+}
+
+/// Some rulesets, each with its moves and a row of cells.
+///
+/// A row holds the variables, then `largest`, `size` and `status`, and then the solver's columns.
+#[derive(Debug, Default)]
+pub struct Batch {
+    variables: usize,
+    width: usize,
+    /// Each ruleset's number in its family.
+    pub(crate) indices: Vec<u64>,
+    cells: Vec<i64>,
+    /// Where each ruleset's moves start, where Right's start, and where they end.
+    bounds: Vec<[u32; 3]>,
+    moves: Vec<usize>,
+}
+
+/// The columns between the variables and the results.
+pub(crate) fn fixed_columns() -> [Column; 3] {
+    [Column::new("largest"), Column::new("size"), Column::labelled("status", Fate::LABELS)]
+}
+
+impl Batch {
+    pub(crate) fn new(variables: usize, width: usize) -> Self {
+        Self { variables, width, ..Self::default() }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.indices.clear();
+        self.bounds.clear();
+        self.moves.clear();
+    }
+
+    /// Adds a ruleset whose moves from `split` on are Right's.
+    #[inline]
+    pub(crate) fn push(&mut self, index: u64, variables: &[i64], moves: impl Iterator<Item = usize>, split: usize) {
+        let (start, at) = (self.moves.len(), self.indices.len() * self.width);
+        self.moves.extend(moves);
+        let (end, split) = (self.moves.len(), self.moves.len().min(start.saturating_add(split)));
+        if self.cells.len() < at + self.width {
+            self.cells.resize(at + self.width, NULL);
+        }
+        let row = &mut self.cells[at..at + self.width];
+        row.iter_mut().zip(variables).for_each(|(cell, value)| *cell = *value);
+        let last = |end: usize| if end > start { self.moves[end - 1] } else { 0 };
+        (row[self.variables], row[self.variables + 1]) = (last(split).max(last(end)) as i64, (end - start) as i64);
+        self.indices.push(index);
+        self.bounds.push([start as u32, split as u32, end as u32]);
+    }
+
+    /// Keeps the rulesets that `keep` accepts, given their number and row.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(u64, &mut [i64]) -> Result<bool>) -> Result<()> {
+        let mut kept = 0;
+        for at in 0..self.len() {
+            if keep(self.indices[at], &mut self.cells[at * self.width..][..self.width])? {
+                (self.indices[kept], self.bounds[kept]) = (self.indices[at], self.bounds[at]);
+                self.cells.copy_within(at * self.width..(at + 1) * self.width, kept * self.width);
+                kept += 1;
+            }
+        }
+        self.indices.truncate(kept);
+        self.bounds.truncate(kept);
+        Ok(())
+    }
+
+    /// The number of rulesets.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// The moves of ruleset `at`: all of them or Left's, and Right's.
+    #[inline]
+    pub fn moves(&self, at: usize) -> [&[usize]; 2] {
+        let [start, split, end] = self.bounds[at].map(|bound| bound as usize);
+        [&self.moves[start..split], &self.moves[split..end]]
+    }
+
+    /// The row of ruleset `at`, which starts with its variables.
+    #[inline]
+    pub fn row(&self, at: usize) -> &[i64] {
+        &self.cells[at * self.width..][..self.width]
+    }
+
+    /// Records what became of ruleset `at`, and gives the cells for its results.
+    #[inline]
+    pub fn settle(&mut self, at: usize, fate: Fate) -> &mut [i64] {
+        let cells = &mut self.cells[at * self.width..][self.variables + 2..self.width];
+        cells[0] = fate as i64;
+        if !matches!(fate, Fate::Proved | Fate::Formula) {
+            cells[1..].fill(NULL);
+        }
+        &mut cells[1..]
+    }
+}
+
+/// Settles every ruleset of a batch. Each thread has its own.
+pub type Worker<'a> = Box<dyn FnMut(&mut Batch, &Budget) -> Result<()> + 'a>;
+
+/// A way to solve many rulesets.
+pub trait Solver: Send + Sync {
+    /// The results that it gives for each ruleset.
+    fn columns(&self) -> Vec<Column>;
+
+    /// A worker that fills at least the columns that are `wanted`.
+    fn worker(&self, wanted: &[bool]) -> Worker<'_>;
+}

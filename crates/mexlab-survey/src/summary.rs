@@ -1,0 +1,173 @@
+//! What a survey keeps of its rows: totals, records and examples.
+
+use std::cmp::Reverse;
+
+use mexlab_core::Result;
+
+use crate::{Batch, Fate, NULL, Survey};
+
+/// How many counterexamples are kept.
+const COUNTEREXAMPLES: usize = 10;
+
+/// How many undecided rulesets are kept. The rest are counted, and stand in the stored rows.
+const UNDECIDED: usize = 10_000;
+
+/// One ruleset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Its number in the family.
+    pub index: u64,
+    /// A cell for each of the survey's columns.
+    pub cells: Vec<i64>,
+    /// The number that it was ranked by.
+    pub score: i64,
+}
+
+/// The rows of highest score, the earliest first among equals.
+#[derive(Clone, Debug, Default)]
+struct Best {
+    rows: Vec<Row>,
+    /// A row must beat this score to enter.
+    bar: Option<i64>,
+}
+
+impl Best {
+    /// Rows must come in order of their number.
+    #[inline]
+    fn offer(&mut self, room: usize, score: i64, row: impl FnOnce(i64) -> Row) {
+        if room > 0 && self.bar.is_none_or(|bar| score > bar) {
+            self.rows.push(row(score));
+            if self.rows.len() >= 2 * room {
+                self.trim(room);
+            }
+        }
+    }
+
+    fn trim(&mut self, room: usize) {
+        self.rows.sort_unstable_by_key(|row| (Reverse(row.score), row.index));
+        self.rows.truncate(room);
+        self.bar = self.rows.get(room.wrapping_sub(1)).map(|last| last.score);
+    }
+
+    fn merge(&mut self, other: Self, room: usize) {
+        self.rows.extend(other.rows);
+        self.trim(room);
+    }
+}
+
+/// The totals of some rulesets. They do not depend on the order in which chunks were done.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// How many members of the family were looked at.
+    pub visited: u64,
+    /// How many rulesets met each [`Fate`], after the filters.
+    pub fates: [u64; 4],
+    /// The sum and the maximum of each column in `Survey::totalled`.
+    pub totals: Vec<(i128, i64)>,
+    /// How often each label of the column `class` occurs.
+    pub classes: Vec<u64>,
+    /// How many rulesets fail the check.
+    pub counterexamples: u64,
+    /// All rows, if the survey keeps them.
+    pub rows: Vec<Row>,
+    smallest: Best,
+    top: Best,
+    undecided: Best,
+    /// By largest move.
+    records: Vec<Option<Box<Row>>>,
+}
+
+impl Summary {
+    pub(crate) fn new(survey: &Survey) -> Self {
+        let classes = survey.column("class").map_or(0, |column| survey.columns()[column].labels.len());
+        Self { totals: vec![(0, NULL); survey.totalled().len()], classes: vec![0; classes], ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, survey: &Survey, batch: &Batch) -> Result<()> {
+        let (totalled, class, largest) = (survey.totalled(), survey.column("class"), survey.first_fixed());
+        let period = survey.column("period");
+        for at in 0..batch.len() {
+            let cells = batch.row(at);
+            let row = |score| Row { index: batch.indices[at], cells: cells.to_vec(), score };
+            let fate = cells[largest + 2];
+            self.fates[fate as usize] += 1;
+            if survey.keeps_rows && fate != Fate::Invalid as i64 {
+                self.rows.push(row(0));
+            }
+            if fate >= Fate::Undecided as i64 {
+                self.undecided.offer(if fate == Fate::Undecided as i64 { UNDECIDED } else { 0 }, 0, row);
+                continue;
+            }
+            for ((sum, max), &column) in self.totals.iter_mut().zip(&totalled).filter(|(_, column)| cells[**column] != NULL) {
+                (*sum, *max) = (*sum + i128::from(cells[column]), cells[column].max(*max));
+            }
+            if let Some(count) = class.and_then(|class| self.classes.get_mut(cells[class] as usize)) {
+                *count += 1;
+            }
+            if !survey.all_hold(&survey.checks, cells)? {
+                self.counterexamples += 1;
+                self.smallest.offer(COUNTEREXAMPLES, -cells[largest], row);
+            }
+            let score = match &survey.ranking {
+                Some(ranking) => ranking.value(cells, || survey.name(cells))?,
+                None => period.map_or(NULL, |period| cells[period]),
+            };
+            if score != NULL {
+                self.top.offer(survey.top, score, row);
+                let record = self.record(cells[largest] as usize);
+                if record.as_ref().is_none_or(|record| score > record.score) {
+                    *record = Some(Box::new(row(score)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn record(&mut self, largest: usize) -> &mut Option<Box<Row>> {
+        if self.records.len() <= largest {
+            self.records.resize(largest + 1, None);
+        }
+        &mut self.records[largest]
+    }
+
+    pub(crate) fn merge(mut self, other: Self, survey: &Survey) -> Self {
+        self.visited += other.visited;
+        self.counterexamples += other.counterexamples;
+        let counts = self.fates.iter_mut().chain(&mut self.classes);
+        counts.zip(other.fates.iter().chain(&other.classes)).for_each(|(count, more)| *count += more);
+        for (total, more) in self.totals.iter_mut().zip(other.totals) {
+            *total = (total.0 + more.0, total.1.max(more.1));
+        }
+        self.rows.extend(other.rows);
+        self.rows.sort_by_key(|row| row.index);
+        self.smallest.merge(other.smallest, COUNTEREXAMPLES);
+        self.top.merge(other.top, survey.top);
+        self.undecided.merge(other.undecided, UNDECIDED);
+        for (largest, rival) in other.records.into_iter().enumerate().filter(|(_, rival)| rival.is_some()) {
+            let record = self.record(largest);
+            *record = record.take().into_iter().chain(rival).min_by_key(|row| (Reverse(row.score), row.index));
+        }
+        self
+    }
+
+    /// The first counterexamples, by largest move and then in the family's order.
+    pub fn smallest(&self) -> &[Row] {
+        &self.smallest.rows
+    }
+
+    /// The rulesets of highest score.
+    pub fn top(&self) -> &[Row] {
+        &self.top.rows
+    }
+
+    /// The first undecided rulesets.
+    pub fn undecided(&self) -> &[Row] {
+        &self.undecided.rows
+    }
+
+    /// For each largest move, the first ruleset of highest score.
+    pub fn records(&self) -> impl Iterator<Item = &Row> {
+        self.records.iter().flatten().map(|row| &**row)
+    }
+}
