@@ -66,7 +66,10 @@ pub fn create_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io
     create().map_err(|cause| Error::file("write", path, &cause))
 }
 
-fn finished_draft(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<tempfile::NamedTempFile> {
+fn finished_draft(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<tempfile::NamedTempFile> {
     let mut writer = BufWriter::new(draft_beside(path)?);
     content(&mut writer)?;
     let draft = writer.into_inner()?;

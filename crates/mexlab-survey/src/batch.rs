@@ -1,6 +1,10 @@
 //! Rulesets on their way through a survey, and the solver that they are handed to.
 
+use std::ops::Range;
+
 use mexlab_core::{Budget, Datum, Result};
+
+use crate::Family;
 
 /// A cell with no value.
 pub const NULL: i64 = i64::MIN;
@@ -82,6 +86,16 @@ impl Batch {
         Self { variables, width, ..Self::default() }
     }
 
+    /// Some members of a family, with no room for results.
+    pub fn of(family: &dyn Family, numbers: Range<u64>) -> Self {
+        let variables = family.variables().len();
+        let mut batch = Self::new(variables, variables + fixed_columns().len());
+        if !numbers.is_empty() {
+            family.fill(numbers, &mut batch);
+        }
+        batch
+    }
+
     pub(crate) fn clear(&mut self) {
         self.indices.clear();
         self.bounds.clear();
@@ -90,7 +104,13 @@ impl Batch {
 
     /// Adds a ruleset whose moves from `split` on are Right's.
     #[inline]
-    pub(crate) fn push(&mut self, index: u64, variables: &[i64], moves: impl Iterator<Item = usize>, split: usize) {
+    pub(crate) fn push(
+        &mut self,
+        index: u64,
+        variables: &[i64],
+        moves: impl Iterator<Item = usize>,
+        split: usize,
+    ) {
         let (start, at) = (self.moves.len(), self.indices.len() * self.width);
         self.moves.extend(moves);
         let (end, split) = (self.moves.len(), self.moves.len().min(start.saturating_add(split)));
@@ -100,7 +120,8 @@ impl Batch {
         let row = &mut self.cells[at..at + self.width];
         row.iter_mut().zip(variables).for_each(|(cell, value)| *cell = *value);
         let last = |end: usize| if end > start { self.moves[end - 1] } else { 0 };
-        (row[self.variables], row[self.variables + 1]) = (last(split).max(last(end)) as i64, (end - start) as i64);
+        (row[self.variables], row[self.variables + 1]) =
+            (last(split).max(last(end)) as i64, (end - start) as i64);
         self.indices.push(index);
         self.bounds.push([start as u32, split as u32, end as u32]);
     }
@@ -144,15 +165,15 @@ impl Batch {
         &self.cells[at * self.width..][..self.width]
     }
 
-    /// Records what became of ruleset `at`, and gives the cells for its results.
+    /// Records what became of ruleset `at`, and gives its first set of moves and the cells for its results.
     #[inline]
-    pub fn settle(&mut self, at: usize, fate: Fate) -> &mut [i64] {
+    pub fn settle(&mut self, at: usize, fate: Fate) -> (&[usize], &mut [i64]) {
         let cells = &mut self.cells[at * self.width..][self.variables + 2..self.width];
         cells[0] = fate as i64;
         if !matches!(fate, Fate::Proved | Fate::Formula) {
             cells[1..].fill(NULL);
         }
-        &mut cells[1..]
+        (&self.moves[self.bounds[at][0] as usize..self.bounds[at][1] as usize], &mut cells[1..])
     }
 }
 

@@ -23,7 +23,8 @@ impl Formula {
         let labels = columns.iter().flat_map(|column| column.labels.iter().copied().zip(0..));
         // A label such as `a+b` could also be arithmetic, and then that is what it means.
         let words = labels.filter(|(label, _)| label.chars().all(|c| c.is_alphabetic() || c == '-'));
-        let constants: Vec<(&str, i64)> = words.chain([("true", 1), ("false", 0), ("True", 1), ("False", 0)]).collect();
+        let constants: Vec<(&str, i64)> =
+            words.chain([("true", 1), ("false", 0), ("True", 1), ("False", 0)]).collect();
         let expr = Expr::parse(text, &Names { variables: &variables, constants: &constants })?;
         let uses = expr.variables().map(|column| (column, columns[column].name.clone())).collect();
         Ok(Self { expr, uses, written: text.as_str().split_whitespace().collect::<Vec<_>>().join(" ") })
@@ -33,7 +34,9 @@ impl Formula {
     pub fn conditions(text: Text, columns: &[Column]) -> Result<Vec<Self>> {
         let whole = Self::parse(text, columns)?;
         let words = text.split(&[' '])?;
-        if text.as_str().contains("||") || text.as_str().split(|c: char| !c.is_alphabetic()).any(|word| word == "or") {
+        if text.as_str().contains("||")
+            || text.as_str().split(|c: char| !c.is_alphabetic()).any(|word| word == "or")
+        {
             return Ok(vec![whole]);
         }
         let parts = words.split(|word| word.as_str() == "and");
@@ -62,7 +65,8 @@ impl Formula {
             Some((_, column)) => Err(Error::input(format!("there is no `{column}`"))),
             None => self.expr.evaluate(&row.iter().map(|&cell| cell.into()).collect::<Vec<_>>()),
         };
-        let exact = exact.map_err(|cause| Error::input(format!("`{}` fails for {}: {cause}", self.written, name())))?;
+        let exact = exact
+            .map_err(|cause| Error::input(format!("`{}` fails for {}: {cause}", self.written, name())))?;
         Ok(i64::try_from(&exact).unwrap_or(if exact > IBig::ZERO { i64::MAX } else { -i64::MAX }))
     }
 }

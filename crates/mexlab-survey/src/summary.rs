@@ -80,7 +80,11 @@ pub struct Summary {
 impl Summary {
     pub(crate) fn new(survey: &Survey) -> Self {
         let classes = survey.column("class").map_or(0, |column| survey.columns()[column].labels.len());
-        Self { totals: vec![(0, NULL); survey.totalled().len()], classes: vec![0; classes], ..Self::default() }
+        Self {
+            totals: vec![(0, NULL); survey.totalled().len()],
+            classes: vec![0; classes],
+            ..Self::default()
+        }
     }
 
     pub(crate) fn add(&mut self, survey: &Survey, batch: &Batch) -> Result<()> {
@@ -98,7 +102,9 @@ impl Summary {
                 self.undecided.offer(if fate == Fate::Undecided as i64 { UNDECIDED } else { 0 }, 0, row);
                 continue;
             }
-            for ((sum, max), &column) in self.totals.iter_mut().zip(&totalled).filter(|(_, column)| cells[**column] != NULL) {
+            for ((sum, max), &column) in
+                self.totals.iter_mut().zip(&totalled).filter(|(_, column)| cells[**column] != NULL)
+            {
                 (*sum, *max) = (*sum + i128::from(cells[column]), cells[column].max(*max));
             }
             if let Some(count) = class.and_then(|class| self.classes.get_mut(cells[class] as usize)) {
@@ -146,7 +152,8 @@ impl Summary {
         self.undecided.merge(other.undecided, UNDECIDED);
         for (largest, rival) in other.records.into_iter().enumerate().filter(|(_, rival)| rival.is_some()) {
             let record = self.record(largest);
-            *record = record.take().into_iter().chain(rival).min_by_key(|row| (Reverse(row.score), row.index));
+            *record =
+                record.take().into_iter().chain(rival).min_by_key(|row| (Reverse(row.score), row.index));
         }
         self
     }

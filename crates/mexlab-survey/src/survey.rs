@@ -3,7 +3,7 @@
 use std::{
     ops::Range,
     sync::{
-        Mutex, OnceLock, PoisonError,
+        Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
@@ -26,7 +26,7 @@ pub trait Storage: Sync {
 
 /// A family, a solver, and what to ask of the results.
 pub struct Survey {
-    family: Box<dyn Family>,
+    family: Arc<dyn Family>,
     solver: Box<dyn Solver>,
     columns: Vec<Column>,
     variables: usize,
@@ -48,11 +48,24 @@ pub struct Survey {
 
 impl Survey {
     /// A survey of the whole family, with no filter or check.
-    pub fn new(family: Box<dyn Family>, solver: Box<dyn Solver>) -> Self {
+    pub fn new(family: Arc<dyn Family>, solver: Box<dyn Solver>) -> Self {
         let variables = family.variables();
-        let columns = variables.iter().map(Column::new).chain(fixed_columns()).chain(solver.columns()).collect();
+        let columns =
+            variables.iter().map(Column::new).chain(fixed_columns()).chain(solver.columns()).collect();
         let (filters, checks, extras) = Default::default();
-        Self { family, solver, columns, variables: variables.len(), filters, checks, ranking: None, extras, top: 0, keeps_rows: false, shard: (0, 1) }
+        Self {
+            family,
+            solver,
+            columns,
+            variables: variables.len(),
+            filters,
+            checks,
+            ranking: None,
+            extras,
+            top: 0,
+            keeps_rows: false,
+            shard: (0, 1),
+        }
     }
 
     /// The number of rulesets before any filter.
@@ -88,7 +101,8 @@ impl Survey {
     /// Whether a column has values in this survey.
     pub fn computes(&self, column: usize) -> bool {
         let formulas = self.filters.iter().chain(&self.checks).chain(&self.ranking);
-        !self.columns[column].on_demand || formulas.flat_map(Formula::uses).chain(self.extras.iter().copied()).any(|used| used == column)
+        !self.columns[column].on_demand
+            || formulas.flat_map(Formula::uses).chain(self.extras.iter().copied()).any(|used| used == column)
     }
 
     /// The rulesets in a chunk. It depends on the family alone, and so is part of the stored format.
@@ -110,11 +124,16 @@ impl Survey {
     pub fn share(&self) -> u64 {
         let (whole, rest) = (self.count() / self.chunk_size(), self.count() % self.chunk_size());
         let (own, shards) = self.shard;
-        whole.saturating_sub(own).div_ceil(shards) * self.chunk_size() + if whole % shards == own { rest } else { 0 }
+        whole.saturating_sub(own).div_ceil(shards) * self.chunk_size()
+            + if whole % shards == own { rest } else { 0 }
     }
 
     #[inline]
-    pub(crate) fn all_hold<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>, row: &[i64]) -> Result<bool> {
+    pub(crate) fn all_hold<'a>(
+        &self,
+        formulas: impl IntoIterator<Item = &'a Formula>,
+        row: &[i64],
+    ) -> Result<bool> {
         for formula in formulas {
             if formula.value(row, || self.name(row))? == 0 {
                 return Ok(false);
@@ -126,11 +145,14 @@ impl Survey {
     /// Does this shard on all threads, taking from `storage` what is there and adding what is not.
     /// If the budget ends the work, the summary of what was done comes with the reason.
     pub fn run(&self, storage: Option<&dyn Storage>, budget: &Budget) -> Result<(Summary, Option<Error>)> {
-        let (task, next, failure) = (budget.task("rulesets", Some(self.share())), AtomicU64::new(0), OnceLock::new());
+        let (task, next, failure) =
+            (budget.task("rulesets", Some(self.share())), AtomicU64::new(0), OnceLock::new());
         let total = Mutex::new(Summary::new(self));
         let work = || {
             let mut hand = Hand::new(self, &task, budget);
-            while let Some(chunk) = self.chunks().nth(next.fetch_add(1, Relaxed) as usize).filter(|_| failure.get().is_none()) {
+            while let Some(chunk) =
+                self.chunks().nth(next.fetch_add(1, Relaxed) as usize).filter(|_| failure.get().is_none())
+            {
                 if let Err(error) = hand.chunk(chunk, storage) {
                     failure.get_or_init(|| error);
                 }
@@ -167,8 +189,10 @@ struct Hand<'a> {
 impl<'a> Hand<'a> {
     fn new(survey: &'a Survey, task: &'a Task, budget: &Budget) -> Self {
         let status = survey.variables + 2;
-        let wanted: Vec<bool> = (status + 1..survey.columns.len()).map(|column| survey.computes(column)).collect();
-        let (early, late) = survey.filters.iter().partition(|filter| filter.uses().all(|column| column < status));
+        let wanted: Vec<bool> =
+            (status + 1..survey.columns.len()).map(|column| survey.computes(column)).collect();
+        let (early, late) =
+            survey.filters.iter().partition(|filter| filter.uses().all(|column| column < status));
         Self {
             survey,
             task,
@@ -196,7 +220,9 @@ impl<'a> Hand<'a> {
                 let results = survey.variables + 2;
                 self.batch.retain(|index, row| {
                     let found = known.next_if(|stored| stored[0] == index as i64);
-                    Ok(found.inspect(|stored| row[results..].copy_from_slice(&stored[1 + results..])).is_some())
+                    Ok(found
+                        .inspect(|stored| row[results..].copy_from_slice(&stored[1 + results..]))
+                        .is_some())
                 })?;
             } else {
                 self.solve()?;
@@ -207,7 +233,9 @@ impl<'a> Hand<'a> {
             }
             self.summary.add(survey, &self.batch)?;
             self.summary.visited += numbers.end - start;
-            self.budget.check_memory(self.summary.rows.len() * (8 * survey.columns.len() + 64) * 4 * rayon::current_num_threads())?;
+            self.budget.check_memory(
+                self.summary.rows.len() * (8 * survey.columns.len() + 64) * 4 * rayon::current_num_threads(),
+            )?;
             // A stop is noticed before the next batch, so that a chunk that is finished gets saved.
             self.task.advance(numbers.end - start).ok();
         }
@@ -222,7 +250,10 @@ impl<'a> Hand<'a> {
         (self.worker)(&mut self.batch, &self.budget)?;
         if !self.late.is_empty() {
             // No filter can judge an undecided ruleset, so it stays.
-            self.batch.retain(|_, row| Ok(row[status] >= Fate::Undecided as i64 || survey.all_hold(self.late.iter().copied(), row)?))?;
+            self.batch.retain(|_, row| {
+                Ok(row[status] >= Fate::Undecided as i64
+                    || survey.all_hold(self.late.iter().copied(), row)?)
+            })?;
         }
         Ok(())
     }

@@ -25,6 +25,10 @@ impl Flag {
         Self { value: Some(value), ..Self::switch(name, help) }
     }
 
+    pub const fn repeating(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
     pub const fn of(self, commands: &'static [&'static str]) -> Self {
         Self { commands, ..self }
     }

@@ -28,6 +28,7 @@ mod registry;
 mod report;
 mod ruleset;
 mod solve;
+mod survey;
 mod values;
 
 pub use calculator::{Value, eval};
@@ -41,4 +42,5 @@ pub use options::Options;
 pub use play::{Moves, Verdict, play};
 pub use report::Report;
 pub use solve::{Periodicity, Solution, solve};
+pub use survey::{Survey, survey};
 pub use values::{Kind, Layout, Listing, Stream, values};

@@ -44,7 +44,8 @@ impl Expr {
             parts.push(part);
             Some(())
         };
-        self.evaluate(&vec![IBig::ONE; self.variables().max().map_or(0, |last| last + 1)]).is_ok() && self.steps.iter().all(|&step| rising(step).is_some())
+        self.evaluate(&vec![IBig::ONE; self.variables().max().map_or(0, |last| last + 1)]).is_ok()
+            && self.steps.iter().all(|&step| rising(step).is_some())
     }
 
     /// An upper bound on the degree, if the expression is a polynomial in its variables.

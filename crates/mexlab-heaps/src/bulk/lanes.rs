@@ -41,12 +41,14 @@ fn any<S: Simd>(lanes: u64x8<S>) -> bool {
     lanes.simd_eq(0).any_false()
 }
 
+/// The games in which some of the `len` vectors from `start` on differs from the one `shift` before it.
 #[inline(always)]
-fn each_lane<S: Simd>(lanes: u64x8<S>, mut visit: impl FnMut(usize)) {
-    let words = lanes.to_array();
-    for word in bits::ones_of(!lanes.simd_eq(0).to_bitmask() & 0xff) {
-        bits::ones_of(words[word]).for_each(|bit| visit(64 * word + bit));
+fn differ<S: Simd>(simd: S, terms: &[Bits], start: usize, len: usize, shift: usize) -> u64x8<S> {
+    let mut all = u64x8::splat(simd, 0);
+    for (late, early) in terms[start..start + len].iter().zip(&terms[start - shift..]) {
+        all |= late.load(simd) ^ early.load(simd);
     }
+    all
 }
 
 pub(super) struct Lanes {
@@ -199,19 +201,11 @@ impl Lanes {
     fn find_periods<S: Simd>(&self, simd: S, games: &[usize], digits: usize, found: &mut [Option<Found>]) {
         let (terms, window) = (&self.digits[..], self.steps[0] * digits);
         let last = terms.len() - window;
-        let differ = |start: usize, len: usize, shift: usize| {
-            let pairs = terms[start..start + len].iter().zip(&terms[start - shift..]);
-            pairs.fold(
-                u64x8::splat(simd, 0),
-                #[inline(always)]
-                |all, (late, early)| all | late.load(simd) ^ early.load(simd),
-            )
-        };
         let mut open = self.masks.iter().fold(u64x8::splat(simd, 0), |used, mask| used | mask.load(simd));
         for period in 1..=last / digits {
             let (shift, mut same, mut start) = (period * digits, open, last);
             while start < terms.len() && any(same) {
-                same &= !differ(start, (terms.len() - start).min(12), shift);
+                same &= !differ(simd, terms, start, (terms.len() - start).min(12), shift);
                 start += 12;
             }
             if !any(same) {
@@ -220,28 +214,42 @@ impl Lanes {
             open &= !same;
             // Once a whole window agrees, all later terms do. Only those before it can hold the last difference.
             let mut end = shift;
-            while end < last && any(same & differ(end, window, shift)) {
+            while end < last && any(same & differ(simd, terms, end, window, shift)) {
                 end += window;
             }
-            let mut record = #[inline(always)]
-            |lanes: u64x8<S>, preperiod: usize| {
-                each_lane(lanes, |lane| {
-                    let max =
-                        self.occurs.iter().rposition(|occurs| bits::get(&occurs.0, lane)).unwrap_or(0) as u32;
-                    found[games[lane]] =
-                        Some(Found { preperiod: preperiod as u64, period: period as u64, max, letters: 0 });
-                });
-            };
             for heap in (0..(end.min(last) - shift) / digits).rev() {
-                let ending = same & differ(heap * digits + shift, digits, shift);
+                let ending = same & differ(simd, terms, heap * digits + shift, digits, shift);
                 if any(ending) {
-                    record(ending, heap + 1);
+                    self.record(ending, games, [heap + 1, period], found);
                     same &= !ending;
                 }
             }
-            record(same, 0);
+            self.record(same, games, [0, period], found);
             if !any(open) {
                 break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn record<S: Simd>(
+        &self,
+        lanes: u64x8<S>,
+        games: &[usize],
+        [preperiod, period]: [usize; 2],
+        found: &mut [Option<Found>],
+    ) {
+        let words = lanes.to_array();
+        for word in bits::ones_of(!lanes.simd_eq(0).to_bitmask() & 0xff) {
+            for bit in bits::ones_of(words[word]) {
+                let max = self
+                    .occurs
+                    .iter()
+                    .zip(0..)
+                    .map(|(occurs, value)| value * (occurs.0[word] >> bit & 1) as u32)
+                    .fold(0, u32::max);
+                found[games[64 * word + bit]] =
+                    Some(Found { preperiod: preperiod as u64, period: period as u64, max, letters: 0 });
             }
         }
     }

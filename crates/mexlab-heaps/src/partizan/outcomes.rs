@@ -42,6 +42,18 @@ impl Class {
         if holds(Outcome::N) || holds(Outcome::P) { Self::Weak(winner) } else { Self::Strong(winner) }
     }
 
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Strong(Player::Left) => "strong-left",
+            Self::Strong(Player::Right) => "strong-right",
+            Self::Weak(Player::Left) => "weak-left",
+            Self::Weak(Player::Right) => "weak-right",
+            Self::Fair => "fair",
+            Self::Impartial => "impartial",
+        }
+    }
+
     /// What the class means, for people.
     pub fn meaning(self) -> String {
         match self {
@@ -57,14 +69,7 @@ impl Class {
 
 impl fmt::Display for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Strong(Player::Left) => "strong-left",
-            Self::Strong(Player::Right) => "strong-right",
-            Self::Weak(Player::Left) => "weak-left",
-            Self::Weak(Player::Right) => "weak-right",
-            Self::Fair => "fair",
-            Self::Impartial => "impartial",
-        })
+        f.write_str(self.name())
     }
 }
 

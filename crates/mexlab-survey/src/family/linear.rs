@@ -31,7 +31,8 @@ impl Linear {
             i64::try_from(expr.evaluate(&point).ok()?).ok().filter(|value| value.unsigned_abs() < 1 << 40)
         };
         let constant = expr.degree().filter(|&degree| degree <= 1).and_then(|_| at(variables))?;
-        let factor = |unit| Some(at(unit)? - constant).filter(|factor: &i64| factor.abs() < LARGEST_FACTOR / 2);
+        let factor =
+            |unit| Some(at(unit)? - constant).filter(|factor: &i64| factor.abs() < LARGEST_FACTOR / 2);
         Some(Self { factors: (0..variables).map(factor).collect::<Option<_>>()?, constant })
     }
 
@@ -49,11 +50,27 @@ impl Linear {
 
     /// What follows from this lower bound and the upper bound `other` on variable `at`, without that variable.
     fn joined(&self, other: &Self, at: usize) -> Option<Self> {
-        let mix = |own: i64, others: i64| own.checked_mul(-other.factors[at])?.checked_add(others.checked_mul(self.factors[at])?);
-        let factors: Vec<i64> = self.factors.iter().zip(&other.factors).map(|(&own, &others)| mix(own, others)).collect::<Option<_>>()?;
-        let divisor = factors.iter().map(|factor| factor.unsigned_abs()).filter(|&factor| factor > 0).reduce(Gcd::gcd).unwrap_or(1) as i64;
-        let joined = Self { factors: factors.iter().map(|factor| factor / divisor).collect(), constant: mix(self.constant, other.constant)?.div_euclid(divisor) };
-        (joined.factors.iter().all(|factor| factor.abs() < LARGEST_FACTOR) && joined.constant.abs() < 1 << 56).then_some(joined)
+        let mix = |own: i64, others: i64| {
+            own.checked_mul(-other.factors[at])?.checked_add(others.checked_mul(self.factors[at])?)
+        };
+        let factors: Vec<i64> = self
+            .factors
+            .iter()
+            .zip(&other.factors)
+            .map(|(&own, &others)| mix(own, others))
+            .collect::<Option<_>>()?;
+        let divisor = factors
+            .iter()
+            .map(|factor| factor.unsigned_abs())
+            .filter(|&factor| factor > 0)
+            .reduce(Gcd::gcd)
+            .unwrap_or(1) as i64;
+        let joined = Self {
+            factors: factors.iter().map(|factor| factor / divisor).collect(),
+            constant: mix(self.constant, other.constant)?.div_euclid(divisor),
+        };
+        (joined.factors.iter().all(|factor| factor.abs() < LARGEST_FACTOR) && joined.constant.abs() < 1 << 56)
+            .then_some(joined)
     }
 }
 
@@ -69,7 +86,11 @@ pub(super) fn by_last_variable(mut constraints: Vec<Linear>, variables: usize) -
         constraints.dedup_by(|looser, stricter| looser.factors == stricter.factors);
         let own: Vec<Linear> = constraints.extract_if(.., |constraint| constraint.factors[at] != 0).collect();
         let side = |sign: i64| own.iter().filter(move |constraint| constraint.factors[at].signum() == sign);
-        constraints.extend(side(1).flat_map(|lower| side(-1).filter_map(|upper| lower.joined(upper, at))).take(MOST_CONSTRAINTS));
+        constraints.extend(
+            side(1)
+                .flat_map(|lower| side(-1).filter_map(|upper| lower.joined(upper, at)))
+                .take(MOST_CONSTRAINTS),
+        );
         levels.push(own);
     }
     levels.reverse();

@@ -84,7 +84,8 @@ impl Family for Patterns {
     }
 
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
-        numbers.for_each(|number| batch.push(number, &[number as i64], self.moves.iter().copied(), usize::MAX));
+        numbers
+            .for_each(|number| batch.push(number, &[number as i64], self.moves.iter().copied(), usize::MAX));
     }
 
     fn name(&self, row: &[i64]) -> String {

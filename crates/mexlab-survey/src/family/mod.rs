@@ -58,9 +58,12 @@ impl Limit {
                 let error = name.error(format!("the template has no variable `{name}`"));
                 return Err(error.suggesting(name.as_str(), variables.iter().map(String::as_str)));
             }
-            let ends = range.as_str().find("..").map_or([range; 2], |at| [range.slice(0..at), range.skip(at + 2)]);
+            let ends =
+                range.as_str().find("..").map_or([range; 2], |at| [range.slice(0..at), range.skip(at + 2)]);
             let [low, high] = ends.map(|end| {
-                i32::try_from(end.trim().integer()?).map(i64::from).map_err(|_| end.error("this end is past the limit of 2^31"))
+                i32::try_from(end.trim().integer()?)
+                    .map(i64::from)
+                    .map_err(|_| end.error("this end is past the limit of 2^31"))
             });
             match [low?, high?] {
                 [low, high] if low > high => Err(range.error("this range is reversed")),

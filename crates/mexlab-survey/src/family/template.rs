@@ -33,8 +33,12 @@ impl Template {
         let reserved = fixed_columns().map(|column| column.name);
         // A long name is more likely a misspelt ruleset than a variable.
         let is_short = |word: &&Text| word.as_str().chars().skip(1).all(|c| c.is_ascii_digit() || c == '_');
-        if let Some(word) = words.iter().find(|word| !is_short(word) || reserved.iter().any(|name| name == word.as_str())) {
-            return Err(word.error(format!("unknown name `{word}`: a variable is one letter, perhaps with digits after it")));
+        if let Some(word) =
+            words.iter().find(|word| !is_short(word) || reserved.iter().any(|name| name == word.as_str()))
+        {
+            return Err(word.error(format!(
+                "unknown name `{word}`: a variable is one letter, perhaps with digits after it"
+            )));
         }
         match words.get(MOST_VARIABLES) {
             Some(word) => Err(word.error(format!("this variable is past the limit of {MOST_VARIABLES}"))),
@@ -43,7 +47,13 @@ impl Template {
     }
 
     /// The sets of moves `sides`, each strictly increasing within `1..=max`. Names are written between `brackets`.
-    pub fn of_sets(sides: &[Text], brackets: [&str; 2], variables: Vec<String>, limits: &[Limit], max: u64) -> Result<Self> {
+    pub fn of_sets(
+        sides: &[Text],
+        brackets: [&str; 2],
+        variables: Vec<String>,
+        limits: &[Limit],
+        max: u64,
+    ) -> Result<Self> {
         let names: Vec<&str> = variables.iter().map(String::as_str).collect();
         let (mut moves, mut frame, mut split) = (Vec::new(), Vec::new(), 0);
         for (index, side) in sides.iter().enumerate() {
@@ -54,7 +64,16 @@ impl Template {
                 }
                 let follows = moves.len() > start;
                 moves.push(Move::new(Expr::parse(part, &Names::variables(&names))?, follows, names.len()));
-                frame.push(if follows { "," } else if index == 0 { brackets[0] } else { ":" }.to_owned());
+                frame.push(
+                    if follows {
+                        ","
+                    } else if index == 0 {
+                        brackets[0]
+                    } else {
+                        ":"
+                    }
+                    .to_owned(),
+                );
             }
             if moves.len() == start {
                 return Err(side.error("a set in a template needs at least one move"));
@@ -71,7 +90,8 @@ impl Template {
         ruleset.char_indices().map(|(at, _)| at).filter(move |&at| {
             let (before, rest) = ruleset.split_at(at);
             let Some(after) = rest.strip_prefix(|c: char| c.is_ascii_alphabetic()) else { return false };
-            let keyed = after.trim_start().starts_with(['=', '(']) || after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+            let keyed = after.trim_start().starts_with(['=', '('])
+                || after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
             before.contains('(') && !before.ends_with(is_word) && !keyed
         })
     }
@@ -93,17 +113,33 @@ impl Template {
         let names: Vec<&str> = variables.iter().map(String::as_str).collect();
         let (mut moves, mut frame, mut done) = (Vec::new(), Vec::new(), 0);
         for at in Self::parameters(text) {
-            moves.push(Move::new(Expr::parse(Source::new(&text[at..=at]).text(), &Names::variables(&names))?, false, names.len()));
+            moves.push(Move::new(
+                Expr::parse(Source::new(&text[at..=at]).text(), &Names::variables(&names))?,
+                false,
+                names.len(),
+            ));
             // `2t` is a product.
-            frame.push(format!("{}{}", &text[done..at], if text[..at].ends_with(|c: char| c.is_ascii_digit()) { "*" } else { "" }));
+            frame.push(format!(
+                "{}{}",
+                &text[done..at],
+                if text[..at].ends_with(|c: char| c.is_ascii_digit()) { "*" } else { "" }
+            ));
             done = at + 1;
         }
         frame.push(text[done..].to_owned());
         Self::new(moves, usize::MAX, frame, variables, limits, max)
     }
 
-    fn new(moves: Vec<Move>, split: usize, frame: Vec<String>, variables: Vec<String>, limits: &[Limit], max: u64) -> Result<Self> {
-        let place = |limit: &Limit| Some((variables.iter().position(|name| *name == limit.name)?, limit.ends));
+    fn new(
+        moves: Vec<Move>,
+        split: usize,
+        frame: Vec<String>,
+        variables: Vec<String>,
+        limits: &[Limit],
+        max: u64,
+    ) -> Result<Self> {
+        let place =
+            |limit: &Limit| Some((variables.iter().position(|name| *name == limit.name)?, limit.ends));
         let limits: Vec<(usize, [i64; 2])> = limits.iter().filter_map(place).collect();
         Ok(Self { tuples: Tuples::new(moves, &variables, &limits, max as i64)?, variables, split, frame })
     }
@@ -121,12 +157,14 @@ impl Family for Template {
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
         // A run is longer than one only where all moves are linear.
         let slopes: Vec<i64> = self.tuples.moves.iter().map(|step| step.slope().unwrap_or(0)).collect();
-        let (mut moves, mut row, mut number) = (vec![0; slopes.len()], vec![0; self.variables.len()], numbers.start);
+        let (mut moves, mut row, mut number) =
+            (vec![0; slopes.len()], vec![0; self.variables.len()], numbers.start);
         self.tuples.visit(numbers.start, numbers.end - numbers.start, &mut |first, count| {
             row.copy_from_slice(first);
             moves.iter_mut().zip(&self.tuples.moves).for_each(|(value, step)| *value = step.value(first));
             for offset in 0..count as i64 {
-                let values = moves.iter().zip(&slopes).map(|(value, slope)| (value + slope * offset) as usize);
+                let values =
+                    moves.iter().zip(&slopes).map(|(value, slope)| (value + slope * offset) as usize);
                 batch.push(number, &row, values, self.split);
                 row.last_mut().into_iter().for_each(|last| *last += 1);
                 number += 1;
@@ -135,7 +173,12 @@ impl Family for Template {
     }
 
     fn name(&self, row: &[i64]) -> String {
-        let values = self.tuples.moves.iter().map(|step| step.value(&row[..self.variables.len()]).to_string());
-        self.frame.iter().zip(values.chain([String::new()])).flat_map(|(before, value)| [before.clone(), value]).collect()
+        let values =
+            self.tuples.moves.iter().map(|step| step.value(&row[..self.variables.len()]).to_string());
+        self.frame
+            .iter()
+            .zip(values.chain([String::new()]))
+            .flat_map(|(before, value)| [before.clone(), value])
+            .collect()
     }
 }

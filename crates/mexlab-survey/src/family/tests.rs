@@ -14,8 +14,7 @@ fn template(typed: &str, ranges: &str, max: u64) -> Result<Template> {
 }
 
 fn names(family: &dyn Family, numbers: Range<u64>) -> Vec<String> {
-    let mut batch = Batch::new(family.variables().len(), family.variables().len() + 3);
-    family.fill(numbers.clone(), &mut batch);
+    let batch = Batch::of(family, numbers.clone());
     assert_eq!(batch.indices, Vec::from_iter(numbers));
     let name = |at| {
         let sides = batch.moves(at).into_iter().filter(|side| !side.is_empty());
@@ -34,11 +33,15 @@ fn by_brute_force(typed: &str, max: i64, values: Range<i64>) -> Vec<String> {
     let sides: Vec<Vec<Expr>> = typed.split(':').map(|side| side.split(',').map(parse).collect()).collect();
     let mut tuples = vec![vec![]];
     for _ in &variables {
-        tuples = tuples.iter().flat_map(|tuple| values.clone().map(move |value| [&tuple[..], &[value]].concat())).collect();
+        tuples = tuples
+            .iter()
+            .flat_map(|tuple| values.clone().map(move |value| [&tuple[..], &[value]].concat()))
+            .collect();
     }
     let name = |tuple: &Vec<i64>| {
         let side = |side: &Vec<Expr>| {
-            let moves: Vec<i64> = side.iter().map(|step| step.evaluate_small(tuple)).collect::<Option<_>>()?;
+            let moves: Vec<i64> =
+                side.iter().map(|step| step.evaluate_small(tuple)).collect::<Option<_>>()?;
             let valid = moves.is_sorted_by(|a, b| a < b) && moves[0] >= 1 && moves[moves.len() - 1] <= max;
             valid.then(|| moves.iter().map(i64::to_string).collect::<Vec<_>>().join(","))
         };
@@ -48,7 +51,19 @@ fn by_brute_force(typed: &str, max: i64, values: Range<i64>) -> Vec<String> {
 }
 
 const LINEAR: &[&str] = &[
-    "a,b,c", "a,b,a+b", "1,b,c", "a,b,m-b,m-a,m", "a,b:c", "7,9:c,d", "a,a+d,a+2d", "2a+1,3b-a", "s,4s,5s+1", "2,5", "5,2", "a,a", "m-a,m",
+    "a,b,c",
+    "a,b,a+b",
+    "1,b,c",
+    "a,b,m-b,m-a,m",
+    "a,b:c",
+    "7,9:c,d",
+    "a,a+d,a+2d",
+    "2a+1,3b-a",
+    "s,4s,5s+1",
+    "2,5",
+    "5,2",
+    "a,a",
+    "m-a,m",
 ];
 const CURVED: &[&str] = &["a,b,a*b", "2^k,b", "m/2,m", "a,a^2+b,b^2", "a,b:a*b%7"];
 
@@ -69,7 +84,10 @@ proptest! {
 fn large_families_are_counted_without_listing() {
     assert_eq!(template("a,b,c", "", 4096).unwrap().count(), 4096 * 4095 * 4094 / 6);
     assert_eq!(template("a,b,c,d,e,f", "", 100).unwrap().count(), 1_192_052_400);
-    assert_eq!(template("a,b,a*b", "", 50_000).unwrap().count(), (2..224).map(|a| 50_000 / a - a).sum());
+    assert_eq!(
+        template("a,b,a*b", "", 50_000).unwrap().count(),
+        (2..224).map(|a| 50_000 / a - a).sum::<u64>()
+    );
     assert_eq!(template("a,b,c", "a=1..2, c=10", 1_000_000).unwrap().count(), 8 + 7);
 }
 

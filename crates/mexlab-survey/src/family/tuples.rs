@@ -77,8 +77,12 @@ impl Tuples {
     pub fn new(moves: Vec<Move>, names: &[String], limits: &[(usize, [i64; 2])], max: i64) -> Result<Self> {
         let count = names.len();
         let number = |constant| Linear::constant(constant, count);
-        let curved = |at: usize| moves.iter().any(|step| step.linear.is_none() && step.expr.variables().any(|used| used == at));
-        let defaults = (0..count).filter(|&at| curved(at) && limits.iter().all(|limit| limit.0 != at)).map(|at| (at, [0, max]));
+        let curved = |at: usize| {
+            moves.iter().any(|step| step.linear.is_none() && step.expr.variables().any(|used| used == at))
+        };
+        let defaults = (0..count)
+            .filter(|&at| curved(at) && limits.iter().all(|limit| limit.0 != at))
+            .map(|at| (at, [0, max]));
         let mut constraints = Vec::new();
         for (at, [low, high]) in limits.iter().copied().chain(defaults) {
             let variable = Linear::variable(at, count);
@@ -87,19 +91,37 @@ impl Tuples {
         for side in moves.chunk_by(|_, next| next.follows) {
             let (floor, ceiling) = (number(0), number(max + 1));
             let inner = side.iter().zip(1..).filter_map(|(step, place)| Some((step.linear.as_ref()?, place)));
-            let chain: Vec<(&Linear, i64)> = [(&floor, 0)].into_iter().chain(inner).chain([(&ceiling, side.len() as i64 + 1)]).collect();
-            constraints.extend(chain.windows(2).map(|pair| pair[1].0.exceeds(pair[0].0, pair[1].1 - pair[0].1)));
+            let chain: Vec<(&Linear, i64)> =
+                [(&floor, 0)].into_iter().chain(inner).chain([(&ceiling, side.len() as i64 + 1)]).collect();
+            constraints
+                .extend(chain.windows(2).map(|pair| pair[1].0.exceeds(pair[0].0, pair[1].1 - pair[0].1)));
         }
 
         let linear = moves.iter().all(|step| step.linear.is_some());
-        let mut tuples = Self { moves, count: 0, max, levels: Vec::new(), relevant: Vec::new(), linear, counts: Counts::default() };
+        let mut tuples = Self {
+            moves,
+            count: 0,
+            max,
+            levels: Vec::new(),
+            relevant: Vec::new(),
+            linear,
+            counts: Counts::default(),
+        };
         let Some(levels) = linear::by_last_variable(constraints, count) else { return Ok(tuples) };
         for (at, level) in levels.iter().enumerate() {
-            if [1, -1].iter().any(|&sign| level.iter().all(|constraint| constraint.factors[at].signum() != sign)) {
-                let error = Error::input(format!("the moves leave `{}` without bounds, so the family is infinite", names[at]));
+            if [1, -1]
+                .iter()
+                .any(|&sign| level.iter().all(|constraint| constraint.factors[at].signum() != sign))
+            {
+                let error = Error::input(format!(
+                    "the moves leave `{}` without bounds, so the family is infinite",
+                    names[at]
+                ));
                 return Err(error.with_help(format!("narrow it, as in --range {}=1..50", names[at])));
             }
-            let matters = |earlier: &usize| !linear || levels[at..].iter().flatten().any(|constraint| constraint.factors[*earlier] != 0);
+            let matters = |earlier: &usize| {
+                !linear || levels[at..].iter().flatten().any(|constraint| constraint.factors[*earlier] != 0)
+            };
             tuples.relevant.push((0..at).filter(matters).collect());
         }
         tuples.levels = levels;
@@ -115,14 +137,15 @@ impl Tuples {
     #[inline]
     fn valid(&self, variables: &[i64]) -> bool {
         let mut floor = 0;
-        self.linear || self.moves.iter().all(|step| {
-            floor = if step.follows { floor } else { 0 };
-            if step.needs > variables.len() {
-                return true;
-            }
-            let below = std::mem::replace(&mut floor, step.value(variables));
-            below < floor && floor <= self.max
-        })
+        self.linear
+            || self.moves.iter().all(|step| {
+                floor = if step.follows { floor } else { 0 };
+                if step.needs > variables.len() {
+                    return true;
+                }
+                let below = std::mem::replace(&mut floor, step.value(variables));
+                below < floor && floor <= self.max
+            })
     }
 
     /// The range of the next variable. A rising move that it completes cuts the range where it passes `max`.
@@ -138,7 +161,8 @@ impl Tuples {
             while fits < high {
                 let middle = fits + (high - fits + 1) / 2;
                 before.push(middle);
-                (fits, high) = if step.value(before) > self.max { (fits, middle - 1) } else { (middle, high) };
+                (fits, high) =
+                    if step.value(before) > self.max { (fits, middle - 1) } else { (middle, high) };
                 before.pop();
             }
         }
@@ -156,7 +180,8 @@ impl Tuples {
         if self.linear && at + 1 == self.levels.len() {
             return (high + 1 - low).max(0) as u64;
         }
-        let key: Box<[i64]> = self.relevant[at].iter().map(|&earlier| before[earlier]).chain([at as i64]).collect();
+        let key: Box<[i64]> =
+            self.relevant[at].iter().map(|&earlier| before[earlier]).chain([at as i64]).collect();
         *steps += 6;
         if let Some(&known) = self.counts.get(&key).or_else(|| fresh.get(&key)) {
             return known;
@@ -165,7 +190,8 @@ impl Tuples {
         for value in low..=high {
             before.push(value);
             *steps += u64::from(!self.linear) * 2;
-            total = total.saturating_add(if self.valid(before) { self.ways(before, fresh, steps) } else { 0 });
+            total =
+                total.saturating_add(if self.valid(before) { self.ways(before, fresh, steps) } else { 0 });
             before.pop();
             if *steps > MOST_STEPS || total > MOST_RULESETS {
                 return u64::MAX;
@@ -183,7 +209,13 @@ impl Tuples {
         self.descend(&mut Vec::with_capacity(self.levels.len()), &mut first, &mut count, run);
     }
 
-    fn descend(&self, before: &mut Vec<i64>, skip: &mut u64, left: &mut u64, run: &mut dyn FnMut(&[i64], u64)) {
+    fn descend(
+        &self,
+        before: &mut Vec<i64>,
+        skip: &mut u64,
+        left: &mut u64,
+        run: &mut dyn FnMut(&[i64], u64),
+    ) {
         if before.len() == self.levels.len() {
             *left -= 1;
             return run(before, 1);

@@ -45,7 +45,14 @@ impl Manifest {
     fn of(survey: &Survey, identity: BTreeMap<String, String>) -> Self {
         let computed = (0..survey.columns().len()).filter(|&column| survey.computes(column));
         let columns = computed.map(|column| survey.columns()[column].name.clone()).collect();
-        Self { format: FORMAT.to_owned(), version: VERSION, survey: identity, rulesets: survey.count(), chunk_size: survey.chunk_size(), columns }
+        Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            survey: identity,
+            rulesets: survey.count(),
+            chunk_size: survey.chunk_size(),
+            columns,
+        }
     }
 
     /// Why the folder with this manifest cannot serve the survey that `wanted` describes.
@@ -53,8 +60,14 @@ impl Manifest {
         if self.version != VERSION {
             return Some(format!("has format version {}, which needs a newer mexlab", self.version));
         }
-        let shown = |value: Option<&String>| value.map_or("not given".to_owned(), |value| format!("`{value}`"));
-        if let Some(key) = self.survey.keys().chain(wanted.survey.keys()).find(|key| self.survey.get(*key) != wanted.survey.get(*key)) {
+        let shown =
+            |value: Option<&String>| value.map_or("not given".to_owned(), |value| format!("`{value}`"));
+        if let Some(key) = self
+            .survey
+            .keys()
+            .chain(wanted.survey.keys())
+            .find(|key| self.survey.get(*key) != wanted.survey.get(*key))
+        {
             let (theirs, ours) = (shown(self.survey.get(key)), shown(wanted.survey.get(key)));
             return Some(format!("holds a different survey: its {key} is {theirs}, and here it is {ours}"));
         }
@@ -81,7 +94,10 @@ impl Folder {
     /// anything else is refused untouched.
     pub fn open(path: &Path, survey: &mut Survey, identity: BTreeMap<String, String>) -> Result<Self> {
         let (wanted, manifest_path) = (Manifest::of(survey, identity), path.join(MANIFEST));
-        let refusal = |why: &str| Error::input(format!("the folder {} {why}", path.display())).with_help("name another folder with --out");
+        let refusal = |why: &str| {
+            Error::input(format!("the folder {} {why}", path.display()))
+                .with_help("name another folder with --out")
+        };
         fs::create_dir_all(path).map_err(|cause| Error::file("create", path, &cause))?;
         let listing = fs::read_dir(path).map_err(|cause| Error::file("read", path, &cause))?;
         // Looked at before the manifest, which another shard writes before any part.
@@ -100,7 +116,9 @@ impl Folder {
             }
         }
         let manifest = serde_json::from_str::<Manifest>(&file::read_string(&manifest_path)?).ok();
-        let manifest = manifest.filter(|manifest| manifest.format == FORMAT).ok_or_else(|| refusal("has a damaged manifest"))?;
+        let manifest = manifest
+            .filter(|manifest| manifest.format == FORMAT)
+            .ok_or_else(|| refusal("has a damaged manifest"))?;
         if let Some(objection) = manifest.objection(&wanted) {
             return Err(refusal(&objection));
         }
@@ -133,7 +151,8 @@ impl Folder {
 
     /// Solves one chunk into the bytes of its part, for the folder that has this manifest.
     pub fn solve_part(survey: &mut Survey, manifest: &str, chunk: u64, budget: &Budget) -> Result<Vec<u8>> {
-        let manifest: Manifest = serde_json::from_str(manifest).map_err(|_| Error::input("this is not a survey's manifest"))?;
+        let manifest: Manifest =
+            serde_json::from_str(manifest).map_err(|_| Error::input("this is not a survey's manifest"))?;
         manifest.adopt(survey);
         let parcel = Parcel { manifest, bytes: Mutex::default() };
         survey.run_chunk(chunk, &parcel, budget)?;
@@ -143,7 +162,10 @@ impl Folder {
     /// Adds a part that was solved elsewhere.
     pub fn add_part(&self, chunk: u64, bytes: &[u8]) -> Result<()> {
         if !part::is_whole(bytes, &self.manifest.seal(chunk)) {
-            return Err(Error::input(format!("this is not part {chunk} of the survey in {}", self.path.display())));
+            return Err(Error::input(format!(
+                "this is not part {chunk} of the survey in {}",
+                self.path.display()
+            )));
         }
         file::write_atomically(&self.part_path(chunk), |out| out.write_all(bytes))
     }

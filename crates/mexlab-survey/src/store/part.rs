@@ -57,11 +57,18 @@ pub(super) fn encode(survey: &Survey, rows: &[i64], seal: &str) -> Result<Vec<u8
     let rows = || rows.chunks_exact(1 + survey.columns().len());
     let all = || vec![1; rows().len()];
     let names = rows().map(|row| survey.name(&row[1..]).into_bytes().into());
-    let mut columns = vec![(INDEX, Values::Numbers(rows().map(|row| row[0]).collect()), all()), (RULESET, Values::Words(names.collect()), all())];
+    let mut columns = vec![
+        (INDEX, Values::Numbers(rows().map(|row| row[0]).collect()), all()),
+        (RULESET, Values::Words(names.collect()), all()),
+    ];
     for (at, column) in survey.columns().iter().enumerate().filter(|(at, _)| survey.computes(*at)) {
         let cells = rows().map(|row| row[1 + at]).filter(|&cell| cell != NULL);
         let labels: Vec<ByteArray> = column.labels.iter().map(|&label| label.into()).collect();
-        let values = if labels.is_empty() { Values::Numbers(cells.collect()) } else { Values::Words(cells.map(|cell| labels[cell as usize].clone()).collect()) };
+        let values = if labels.is_empty() {
+            Values::Numbers(cells.collect())
+        } else {
+            Values::Words(cells.map(|cell| labels[cell as usize].clone()).collect())
+        };
         columns.push((&column.name, values, rows().map(|row| i16::from(row[1 + at] != NULL)).collect()));
     }
     let mut bytes = write(&columns).map_err(failed)?;
@@ -75,11 +82,14 @@ fn write(columns: &[(&str, Values, Vec<i16>)]) -> parquet::errors::Result<Vec<u8
     let field = |(name, values, _): &(&str, Values, Vec<i16>)| {
         let field = match values {
             Values::Numbers(_) => Type::primitive_type_builder(name, Physical::INT64),
-            Values::Words(_) => Type::primitive_type_builder(name, Physical::BYTE_ARRAY).with_logical_type(Some(LogicalType::String)),
+            Values::Words(_) => Type::primitive_type_builder(name, Physical::BYTE_ARRAY)
+                .with_logical_type(Some(LogicalType::String)),
         };
         field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
     };
-    let schema = Type::group_type_builder("survey").with_fields(columns.iter().map(field).collect::<Result<_, _>>()?).build()?;
+    let schema = Type::group_type_builder("survey")
+        .with_fields(columns.iter().map(field).collect::<Result<_, _>>()?)
+        .build()?;
     // Neighbouring rows have nearly the same number and name, so differences take little room.
     let properties = WriterProperties::builder()
         .set_column_dictionary_enabled(INDEX.into(), false)
@@ -92,8 +102,12 @@ fn write(columns: &[(&str, Values, Vec<i16>)]) -> parquet::errors::Result<Vec<u8
     for (_, values, present) in columns {
         let Some(mut column) = group.next_column()? else { break };
         match values {
-            Values::Numbers(numbers) => column.typed::<Int64Type>().write_batch(numbers, Some(present), None)?,
-            Values::Words(words) => column.typed::<ByteArrayType>().write_batch(words, Some(present), None)?,
+            Values::Numbers(numbers) => {
+                column.typed::<Int64Type>().write_batch(numbers, Some(present), None)?
+            }
+            Values::Words(words) => {
+                column.typed::<ByteArrayType>().write_batch(words, Some(present), None)?
+            }
         };
         column.close()?;
     }
@@ -114,16 +128,33 @@ pub(super) fn decode(survey: &Survey, bytes: Vec<u8>) -> Result<Vec<i64>> {
             None => continue,
         };
         let cells = rows.iter_mut().skip(place).step_by(width);
-        let label = |word: ByteArray| labels.iter().position(|label| label.as_bytes() == word.data()).map_or(NULL, |at| at as i64);
-        if labels.is_empty() { read::<Int64Type>(&*group, at, cells, |number| number) } else { read::<ByteArrayType>(&*group, at, cells, label) }.map_err(failed)?;
+        let label = |word: ByteArray| {
+            labels.iter().position(|label| label.as_bytes() == word.data()).map_or(NULL, |at| at as i64)
+        };
+        if labels.is_empty() {
+            read::<Int64Type>(&*group, at, cells, |number| number)
+        } else {
+            read::<ByteArrayType>(&*group, at, cells, label)
+        }
+        .map_err(failed)?;
     }
     Ok(rows)
 }
 
-fn read<'a, T: DataType>(group: &dyn RowGroupReader, at: usize, cells: impl Iterator<Item = &'a mut i64>, cell_of: impl Fn(T::T) -> i64) -> parquet::errors::Result<()> {
-    let mut reader = T::get_column_reader(group.get_column_reader(at)?).ok_or_else(|| ParquetError::General("a column has the wrong type".to_owned()))?;
+fn read<'a, T: DataType>(
+    group: &dyn RowGroupReader,
+    at: usize,
+    cells: impl Iterator<Item = &'a mut i64>,
+    cell_of: impl Fn(T::T) -> i64,
+) -> parquet::errors::Result<()> {
+    let mut reader = T::get_column_reader(group.get_column_reader(at)?)
+        .ok_or_else(|| ParquetError::General("a column has the wrong type".to_owned()))?;
     let (mut present, mut values) = (Vec::new(), Vec::new());
     reader.read_records(group.metadata().num_rows() as usize, Some(&mut present), None, &mut values)?;
-    cells.zip(present).filter(|(_, present)| *present == 1).zip(values).for_each(|((cell, _), value)| *cell = cell_of(value));
+    cells
+        .zip(present)
+        .filter(|(_, present)| *present == 1)
+        .zip(values)
+        .for_each(|((cell, _), value)| *cell = cell_of(value));
     Ok(())
 }

@@ -4,6 +4,7 @@ mod catalogue;
 mod eval;
 mod expand;
 mod quantum;
+mod survey;
 mod verbs;
 mod verify;
 
@@ -15,6 +16,7 @@ use crate::{Options, Report, flags::Flag, registry};
 const GROUPS: &[&[Command]] = &[
     verbs::COMMANDS,
     eval::COMMANDS,
+    survey::COMMANDS,
     expand::COMMANDS,
     verify::COMMANDS,
     quantum::COMMANDS,

@@ -14,12 +14,14 @@ mod tabled;
 
 use mexlab_core::Text;
 
+pub(crate) use self::partizan::sides as partizan_sides;
 use crate::registry::Entry;
 
 /// In the order of the catalogue.
 pub(crate) const FAMILIES: &[&[Entry]] = &[
     subtraction::ENTRIES,
     partizan::ENTRIES,
+    infinite::ENTRIES,
     fox::ENTRIES,
     octal::ENTRIES,
     allbut::ENTRIES,
@@ -27,7 +29,6 @@ pub(crate) const FAMILIES: &[&[Entry]] = &[
     cumulative::ENTRIES,
     comply::ENTRIES,
     entailing::ENTRIES,
-    infinite::ENTRIES,
 ];
 
 /// The entry that serves a set written with no name.

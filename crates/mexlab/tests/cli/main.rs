@@ -4,4 +4,7 @@ mod calculator;
 mod examples;
 mod heaps;
 mod partizan;
+mod signals;
+mod subtraction;
 mod support;
+mod survey;

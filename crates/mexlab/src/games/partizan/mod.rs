@@ -65,7 +65,7 @@ pub(super) const ENTRIES: &[Entry] = &[
 ];
 
 /// The players' sets, if `text` holds several: `A:B`, `A|B` or `({A},{B})`.
-pub(super) fn sides(mut text: Text) -> Option<Vec<Text>> {
+pub(crate) fn sides(mut text: Text) -> Option<Vec<Text>> {
     if text.as_str().strip_prefix('@').is_some_and(|path| std::path::Path::new(path).exists()) {
         return None;
     }
