@@ -3,8 +3,11 @@
 /// The 64 bits from `bit` on. Bits past the end are zero.
 #[inline(always)]
 pub(crate) fn word_at(words: &[u64], bit: usize) -> u64 {
-    let word = |index: usize| words.get(index).copied().unwrap_or(0);
-    word(bit / 64) >> (bit % 64) | word(bit / 64 + 1) << 1 << (63 - bit % 64)
+    match words.get(bit / 64..) {
+        Some(&[low, high, ..]) => ((u128::from(high) << 64 | u128::from(low)) >> (bit % 64)) as u64,
+        Some(&[low]) => low >> (bit % 64),
+        _ => 0,
+    }
 }
 
 #[inline(always)]

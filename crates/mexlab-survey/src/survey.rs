@@ -13,7 +13,7 @@ use mexlab_core::{Budget, Error, Result, Task};
 use crate::{Batch, Column, Family, Fate, Formula, Solver, Summary, Worker, batch::fixed_columns};
 
 /// The rulesets solved together. Many keep the bit lanes full, and this many still fit the second cache.
-const BATCH: u64 = 8192;
+const BATCH: u64 = 16_384;
 
 /// Somewhere to keep the rows of finished chunks.
 pub trait Storage: Sync {

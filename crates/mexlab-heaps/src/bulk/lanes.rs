@@ -4,7 +4,7 @@
 //! games are walked together for a fixed length; those that show no period by then are packed anew and walked
 //! further, until too few are left to fill a vector.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
+use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32, u64x8};
 use mexlab_core::{Budget, Result};
 
 use super::{Found, Question, Rules};
@@ -15,8 +15,17 @@ use crate::{
 
 const LANES: usize = 512;
 
+/// The heaps that share the load of each mask.
+const GROUP: usize = 4;
+
+/// The vectors compared between looks at whether any game is still in the running.
+const STRIDE: usize = 16;
+
 /// The longest move that a lane takes.
 const LONGEST: usize = 255;
+
+/// The length of each round's walk, in longest moves. Most periods are a sum of two moves and show in the first.
+const WINDOWS: [usize; 3] = [4, 16, 64];
 
 /// Fewer games than this are quicker walked alone.
 const FEWEST: usize = 24;
@@ -41,14 +50,35 @@ fn any<S: Simd>(lanes: u64x8<S>) -> bool {
     lanes.simd_eq(0).any_false()
 }
 
-/// The games in which some of the `len` vectors from `start` on differs from the one `shift` before it.
+/// The games in which one of `these` differs from its counterpart in `others`.
 #[inline(always)]
-fn differ<S: Simd>(simd: S, terms: &[Bits], start: usize, len: usize, shift: usize) -> u64x8<S> {
+fn differ<S: Simd>(simd: S, these: &[Bits], others: &[Bits]) -> u64x8<S> {
     let mut all = u64x8::splat(simd, 0);
-    for (late, early) in terms[start..start + len].iter().zip(&terms[start - shift..]) {
-        all |= late.load(simd) ^ early.load(simd);
+    for (one, other) in these.iter().zip(&others[..these.len()]) {
+        all |= one.load(simd) ^ other.load(simd);
     }
     all
+}
+
+/// A number for each game, as a vector for each binary digit.
+type Numbers<S> = [u64x8<S>; NUMBER_BITS];
+
+const NUMBER_BITS: usize = 16;
+
+#[inline(always)]
+fn by_lane<S: Simd>(simd: S, numbers: &Numbers<S>) -> [u16; LANES] {
+    let mut lanes = [0; LANES];
+    for (digit, &set) in numbers.iter().enumerate().filter(|(_, set)| any(**set)) {
+        let words = set.to_array();
+        for (at, lanes) in lanes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let (set, sum) = (
+                mask16x32::from_bitmask(simd, words[at / 2] >> (at % 2 * 32)),
+                u16x32::load_array_ref(simd, lanes),
+            );
+            *lanes = set.select(sum | 1 << digit, sum).to_array();
+        }
+    }
+    lanes
 }
 
 pub(super) struct Lanes {
@@ -64,13 +94,13 @@ pub(super) struct Lanes {
     taken: Vec<Bits>,
     /// The terms: by heap, and then by binary digit.
     digits: Vec<Bits>,
-    /// By value, the games in which it occurs.
-    occurs: Vec<Bits>,
+    /// Room for sorting the games.
+    sorted: Vec<usize>,
 }
 
 impl Lanes {
     pub fn new(question: Question) -> Self {
-        let (steps, masks, layer, taken, digits, occurs) = Default::default();
+        let (steps, masks, layer, taken, digits, sorted) = Default::default();
         Self {
             question,
             level: Level::new(),
@@ -80,7 +110,7 @@ impl Lanes {
             layer,
             taken,
             digits,
-            occurs,
+            sorted,
         }
     }
 
@@ -95,29 +125,46 @@ impl Lanes {
     /// Solves those of the `waiting` games that repeat soon enough, and leaves the others there.
     pub fn solve<'a>(
         &mut self,
-        moves: &dyn Fn(usize) -> &'a [usize],
+        moves: &impl Fn(usize) -> &'a [usize],
         waiting: &mut Vec<usize>,
         found: &mut [Option<Found>],
         budget: &Budget,
     ) -> Result<()> {
-        let mut windows = 4;
-        while waiting.len() >= FEWEST && windows <= 1024 {
+        self.sort(moves, waiting);
+        for windows in WINDOWS {
+            if waiting.len() < FEWEST {
+                break;
+            }
             for games in waiting.chunks(LANES) {
                 let most_moves = self.load(games.iter().map(|&game| moves(game)));
                 let layers = if self.question.sequence == Sequence::Values { most_moves } else { 1 };
-                let (digits, heaps) = (layers.ilog2() as usize + 1, windows * self.steps[0].max(16));
-                if heaps * digits <= MOST_VECTORS {
-                    dispatch!(self.level, simd => {
-                        self.walk(simd, heaps, layers, digits);
-                        self.find_periods(simd, games, digits, found);
-                    });
+                let heaps = (windows * self.steps[0].max(STRIDE)).next_multiple_of(GROUP);
+                if heaps * (layers.ilog2() as usize + 1) <= MOST_VECTORS {
+                    self.run(games, heaps, layers, found);
                 }
                 budget.check()?;
             }
             waiting.retain(|&game| found[game].is_none());
-            windows *= 4;
         }
         Ok(())
+    }
+
+    /// Brings together games whose two longest moves are close, so that a vector has few different moves.
+    fn sort<'a>(&mut self, moves: &impl Fn(usize) -> &'a [usize], games: &mut Vec<usize>) {
+        let key = |game: usize| {
+            let moves = moves(game);
+            (moves[moves.len() - 1] / 16 * 16 + moves[moves.len().saturating_sub(2)] / 16) as u8 as usize
+        };
+        let mut places = [0; 256];
+        games.iter().for_each(|&game| places[key(game)] += 1);
+        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        self.sorted.resize(games.len(), 0);
+        for &game in &*games {
+            let place = &mut places[key(game)];
+            self.sorted[*place] = game;
+            *place += 1;
+        }
+        std::mem::swap(games, &mut self.sorted);
     }
 
     /// Takes the moves of one game for each lane, and returns the most that any has.
@@ -135,17 +182,21 @@ impl Lanes {
     }
 
     /// Computes the terms of `heaps` heaps. The value `layers` needs no layer: it has what is left.
+    /// Returns the largest value of each game.
     #[inline(always)]
-    fn walk<S: Simd>(&mut self, simd: S, heaps: usize, layers: usize, digits: usize) {
+    fn walk<S: Simd>(&mut self, simd: S, heaps: usize, layers: usize, digits: usize) -> Numbers<S> {
         let (span, zero) = (self.steps[0], u64x8::splat(simd, 0));
-        let used = self.masks.iter().fold(zero, |used, mask| used | mask.load(simd));
+        let (used, mut maxima) = (self.used(simd), [zero; NUMBER_BITS]);
         for (buffer, len, fill) in [(&mut self.taken, heaps, !used), (&mut self.digits, heaps * digits, zero)]
         {
             buffer.clear();
             buffer.resize(len, Bits(fill.to_array()));
         }
         self.layer.resize(span + heaps, Bits::default());
-        self.occurs.clear();
+        let mut near = [zero; GROUP - 1];
+        for (&step, mask) in self.steps.iter().zip(&self.masks).filter(|(step, _)| **step < GROUP) {
+            near[step - 1] = mask.load(simd);
+        }
         for value in 0..=layers {
             let below =
                 self.question.boundary == Boundary::Sink && value == usize::from(self.question.misere);
@@ -154,103 +205,140 @@ impl Lanes {
             let wins_when_stuck =
                 value == 0 && self.question.misere && self.question.boundary == Boundary::Wall;
             let (mut stuck, mut occurs, mut left) = (if wins_when_stuck { used } else { zero }, zero, zero);
-            for heap in 0..heaps {
-                let taken = self.taken[heap].load(simd);
-                if wins_when_stuck && let Ok(at) = self.steps.binary_search_by(|step| heap.cmp(step)) {
-                    stuck &= !self.masks[at].load(simd);
+            let mut latest = [self.layer[0].load(simd); GROUP - 1];
+            for first in (0..heaps).step_by(GROUP) {
+                let far = if value < layers { self.reached(simd, span + first) } else { [zero; GROUP] };
+                for (heap, far) in (first..).zip(far) {
+                    let taken = self.taken[heap].load(simd);
+                    if wins_when_stuck && let Ok(at) = self.steps.binary_search_by(|step| heap.cmp(step)) {
+                        stuck &= !self.masks[at].load(simd);
+                    }
+                    let near = if value < layers {
+                        latest[2] & near[2] | latest[1] & near[1] | latest[0] & near[0]
+                    } else {
+                        zero
+                    };
+                    let marked = !(taken | stuck | far | near);
+                    latest = [marked, latest[0], latest[1]];
+                    self.layer[span + heap] = Bits(marked.to_array());
+                    self.taken[heap] = Bits((taken | marked).to_array());
+                    for digit in bits::ones_of(value as u64) {
+                        let slot = &mut self.digits[heap * digits + digit];
+                        *slot = Bits((slot.load(simd) | marked).to_array());
+                    }
+                    (occurs, left) = (occurs | marked, left | !(taken | marked));
                 }
-                let reached =
-                    if value < layers && any(!taken) { self.reached(simd, span + heap) } else { zero };
-                let marked = !(taken | stuck | reached);
-                self.layer[span + heap] = Bits(marked.to_array());
-                self.taken[heap] = Bits((taken | marked).to_array());
-                for digit in bits::ones_of(value as u64) {
-                    let slot = &mut self.digits[heap * digits + digit];
-                    *slot = Bits((slot.load(simd) | marked).to_array());
-                }
-                (occurs, left) = (occurs | marked, left | !(taken | marked));
             }
-            self.occurs.push(Bits(occurs.to_array()));
+            for (digit, set) in maxima.iter_mut().enumerate() {
+                *set = if value >> digit & 1 == 1 { *set | occurs } else { *set & !occurs };
+            }
             if !any(left) {
                 break;
             }
         }
+        maxima
     }
 
-    /// The games in which a move from place `at` of the layer reaches a marked heap.
+    /// For a group of heaps from place `at` of the layer, the games in which a move of at least a group
+    /// reaches a marked heap.
     #[inline(always)]
-    fn reached<S: Simd>(&self, simd: S, at: usize) -> u64x8<S> {
-        let term = |step: usize, mask: &Bits| self.layer[at - step].load(simd) & mask.load(simd);
-        let ((odd_steps, steps), (odd_masks, masks)) =
-            (self.steps.as_rchunks::<4>(), self.masks.as_rchunks::<4>());
-        let mut sums = [u64x8::splat(simd, 0); 4];
-        for (&step, mask) in odd_steps.iter().zip(odd_masks) {
-            sums[0] |= term(step, mask);
-        }
-        // Four sums keep the chain short, and the shortest move, whose heap is the newest, comes last.
-        for (steps, masks) in steps.iter().zip(masks) {
-            for (sum, (&step, mask)) in sums.iter_mut().zip(steps.iter().zip(masks)) {
-                *sum |= term(step, mask);
+    fn reached<S: Simd>(&self, simd: S, at: usize) -> [u64x8<S>; GROUP] {
+        let mut sums = [u64x8::splat(simd, 0); GROUP];
+        for (&step, mask) in self.steps.iter().zip(&self.masks) {
+            if step < GROUP {
+                break;
+            }
+            let (mask, sources) = (mask.load(simd), &self.layer[at - step..][..GROUP]);
+            for (sum, source) in sums.iter_mut().zip(sources) {
+                *sum |= source.load(simd) & mask;
             }
         }
-        sums[0] | sums[1] | sums[2] | sums[3]
+        sums
     }
 
-    /// Looks back from the last window for the nearest copy of it, in all lanes at once.
+    /// Looks back from the last window for the nearest copy of it, in all lanes at once. Afterwards `taken`
+    /// holds, by period, the games that have it.
     #[inline(always)]
-    fn find_periods<S: Simd>(&self, simd: S, games: &[usize], digits: usize, found: &mut [Option<Found>]) {
-        let (terms, window) = (&self.digits[..], self.steps[0] * digits);
-        let last = terms.len() - window;
-        let mut open = self.masks.iter().fold(u64x8::splat(simd, 0), |used, mask| used | mask.load(simd));
+    fn find_periods<S: Simd>(&mut self, simd: S, digits: usize) -> Numbers<S> {
+        let (terms, window, zero) =
+            (&self.digits[..], self.steps[0].max(STRIDE) * digits, u64x8::splat(simd, 0));
+        let (last, mut open, mut periods) = (terms.len() - window, self.used(simd), [zero; NUMBER_BITS]);
+        self.taken.fill(Bits::default());
         for period in 1..=last / digits {
             let (shift, mut same, mut start) = (period * digits, open, last);
             while start < terms.len() && any(same) {
-                same &= !differ(simd, terms, start, (terms.len() - start).min(12), shift);
-                start += 12;
+                // The last stride overlaps the one before, so that all are of one length.
+                let at = start.min(terms.len() - STRIDE);
+                same &= !differ(simd, &terms[at..][..STRIDE], &terms[at - shift..]);
+                start += STRIDE;
             }
-            if !any(same) {
-                continue;
-            }
-            open &= !same;
-            // Once a whole window agrees, all later terms do. Only those before it can hold the last difference.
-            let mut end = shift;
-            while end < last && any(same & differ(simd, terms, end, window, shift)) {
-                end += window;
-            }
-            for heap in (0..(end.min(last) - shift) / digits).rev() {
-                let ending = same & differ(simd, terms, heap * digits + shift, digits, shift);
-                if any(ending) {
-                    self.record(ending, games, [heap + 1, period], found);
-                    same &= !ending;
+            if any(same) {
+                open &= !same;
+                self.taken[period] = Bits(same.to_array());
+                bits::ones_of(period as u64).for_each(|digit| periods[digit] |= same);
+                if !any(open) {
+                    break;
                 }
             }
-            self.record(same, games, [0, period], found);
-            if !any(open) {
-                break;
+        }
+        periods
+    }
+
+    /// Moves each lane back by its own period, one binary digit of the period at a time, and finds the last
+    /// term at which that makes a difference.
+    #[inline(always)]
+    fn find_preperiods<S: Simd>(&mut self, simd: S, digits: usize, periods: &Numbers<S>) -> Numbers<S> {
+        let (zero, later) = (u64x8::splat(simd, 0), &mut self.layer);
+        later.clone_from(&self.digits);
+        for (digit, &moving) in periods.iter().enumerate().filter(|(_, moving)| any(**moving)) {
+            for at in digits << digit..later.len() {
+                let (here, source) = (at - (digits << digit), later[at].load(simd));
+                later[here] = Bits((source & moving | later[here].load(simd) & !moving).to_array());
             }
         }
+        let (mut comparable, mut irregular, mut preperiods) = (zero, zero, [zero; NUMBER_BITS]);
+        for (heap, joining) in (0..self.taken.len()).rev().zip(&self.taken) {
+            comparable |= joining.load(simd);
+            irregular |=
+                comparable & differ(simd, &self.digits[heap * digits..][..digits], &later[heap * digits..]);
+            // Digit k of a number flips each time that the number passes a multiple of 2^k.
+            for digit in &mut preperiods[..=(heap + 1).trailing_zeros() as usize] {
+                *digit ^= irregular;
+            }
+        }
+        preperiods
     }
 
     #[inline(always)]
-    fn record<S: Simd>(
-        &self,
-        lanes: u64x8<S>,
+    fn used<S: Simd>(&self, simd: S) -> u64x8<S> {
+        let mut used = u64x8::splat(simd, 0);
+        self.masks.iter().for_each(|mask| used |= mask.load(simd));
+        used
+    }
+
+    fn run(&mut self, games: &[usize], heaps: usize, layers: usize, found: &mut [Option<Found>]) {
+        dispatch!(self.level, simd => self.run_with(simd, games, heaps, layers, found));
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
+        &mut self,
+        simd: S,
         games: &[usize],
-        [preperiod, period]: [usize; 2],
+        heaps: usize,
+        layers: usize,
         found: &mut [Option<Found>],
     ) {
-        let words = lanes.to_array();
-        for word in bits::ones_of(!lanes.simd_eq(0).to_bitmask() & 0xff) {
-            for bit in bits::ones_of(words[word]) {
-                let max = self
-                    .occurs
-                    .iter()
-                    .zip(0..)
-                    .map(|(occurs, value)| value * (occurs.0[word] >> bit & 1) as u32)
-                    .fold(0, u32::max);
-                found[games[64 * word + bit]] =
-                    Some(Found { preperiod: preperiod as u64, period: period as u64, max, letters: 0 });
-            }
+        let digits = layers.ilog2() as usize + 1;
+        let maxima = self.walk(simd, heaps, layers, digits);
+        let periods = self.find_periods(simd, digits);
+        let preperiods = self.find_preperiods(simd, digits, &periods);
+        let (maxima, periods, preperiods) =
+            (by_lane(simd, &maxima), by_lane(simd, &periods), by_lane(simd, &preperiods));
+        for (lane, &game) in games.iter().enumerate().take(LANES) {
+            let (preperiod, period) = (preperiods[lane].into(), periods[lane].into());
+            found[game] =
+                (period > 0).then_some(Found { preperiod, period, max: maxima[lane].into(), letters: 0 });
         }
     }
 }

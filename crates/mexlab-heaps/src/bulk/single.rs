@@ -137,17 +137,27 @@ fn difference(planes: &[Vec<u64>], bit: usize, distance: usize) -> u64 {
     planes.iter().fold(0, |all, plane| all | bits::word_at(plane, bit) ^ bits::word_at(plane, bit - distance))
 }
 
+/// Whether the last `span` bits, at least 64, stood `distance` earlier too.
+#[inline(always)]
+fn repeats(planes: &[Vec<u64>], span: usize, distance: usize) -> bool {
+    let end = 64 * planes[0].len();
+    let mut bit = end - 64;
+    while bit > end - span {
+        if difference(planes, bit, distance) != 0 {
+            return false;
+        }
+        bit -= 64;
+    }
+    difference(planes, end - span, distance) == 0
+}
+
 /// The least distance, in bits, at which the last window stood before.
 #[inline]
 fn nearest_repeat(planes: &[Vec<u64>], changes: &[u64], shape: Shape, span: usize) -> Option<usize> {
     let (end, span) = (64 * changes.len(), span.max(64));
     // The window must also lie wholly within the tape when moved back.
     let farthest = (end - 64 * shape.start()).min(end - span);
-    let repeats = |distance: usize| {
-        let words = (end - span..end - 64).step_by(64).chain([end - 64]);
-        words.rev().all(|bit| difference(planes, bit, distance) == 0)
-    };
-    // The last, the first and a middle change that lie wholly inside the window.
+    // The last change, and two more spread over the window, all wholly inside it.
     let least = end - span + shape.unit;
     let last_before = |bit: usize| {
         let mut word = changes[(bit - 1) / 64] & u64::MAX >> (63 - (bit - 1) % 64);
@@ -161,7 +171,7 @@ fn nearest_repeat(planes: &[Vec<u64>], changes: &[u64], shape: Shape, span: usiz
     };
     let Some(last) = last_before(end) else {
         // A window with no change repeats at once, or ends in a run that is too young to have stood before.
-        return Some(shape.unit).filter(|&distance| repeats(distance));
+        return Some(shape.unit).filter(|&distance| repeats(planes, span, distance));
     };
     let gaps = [end - span / 3, end - 2 * span / 3].map(|bit| last - last_before(bit).unwrap_or(last));
     let polarity = if bits::get(&planes[0], last) { 0 } else { u64::MAX };
@@ -177,7 +187,7 @@ fn nearest_repeat(planes: &[Vec<u64>], changes: &[u64], shape: Shape, span: usiz
             alike & (bits::word_at(&planes[0], base) ^ polarity) & aligned.rotate_right((base % 4) as u32);
         while candidates != 0 {
             let distance = last - base - candidates.ilog2() as usize;
-            if distance <= farthest && repeats(distance) {
+            if distance <= farthest && repeats(planes, span, distance) {
                 return Some(distance);
             }
             candidates ^= 1 << candidates.ilog2();

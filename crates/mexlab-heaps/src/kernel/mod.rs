@@ -14,7 +14,7 @@ mod tests;
 
 use fearless_simd::{Level, dispatch};
 
-use self::settle::{ByteTable, Rounds, Scan, Settle};
+use self::settle::{Lookup, Rounds, Scan, Settle};
 pub(crate) use self::taps::Taps;
 use crate::bits;
 
@@ -33,7 +33,7 @@ pub(crate) struct Kernel {
     /// The moves below 64, as bits.
     near: u64,
     /// Present where it beats the other ways to settle a word, and the walk is long enough to repay it.
-    table: Option<Box<ByteTable>>,
+    table: Option<Box<Lookup>>,
     /// The moves from 64 to 127, as bits. They read the last two words from registers.
     recent: u64,
     /// The other moves shorter than a small block.
@@ -50,7 +50,7 @@ impl Kernel {
         let mut kernel = Self { level: Level::new(), near: 0, table: None, recent: 0, short, medium, long };
         kernel.reset(moves.iter().copied());
         let tabled = settle::rounds_cost(kernel.near) > settle::TABLE_COST;
-        Self { table: tabled.then(|| Box::new(ByteTable::new(kernel.near))), ..kernel }
+        Self { table: tabled.then(|| Box::new(Lookup::new(kernel.near))), ..kernel }
     }
 
     /// Takes other moves for a short walk, with no allocation and no table.
@@ -121,22 +121,23 @@ impl Kernel {
         match (&self.table, self.near.count_ones()) {
             (Some(table), _) => self.fill_words_by(&**table, plane, from),
             _ if settle::rounds_cost(self.near) > settle::SCAN_COST => {
-                self.fill_words_by(&Scan(self.near), plane, from)
+                self.fill_words_by(Scan(self.near), plane, from)
             }
-            (_, 0) => self.fill_words_by(&Rounds::<0>::new(self.near), plane, from),
-            (_, 1) => self.fill_words_by(&Rounds::<1>::new(self.near), plane, from),
-            (_, 2) => self.fill_words_by(&Rounds::<2>::new(self.near), plane, from),
-            (_, 3) => self.fill_words_by(&Rounds::<3>::new(self.near), plane, from),
-            (_, 4) => self.fill_words_by(&Rounds::<4>::new(self.near), plane, from),
-            _ => self.fill_words_by(&Rounds::<{ settle::MOST_IN_ROUNDS }>::new(self.near), plane, from),
+            (_, 0) => self.fill_words_by(Rounds::<0>::new(self.near), plane, from),
+            (_, 1) => self.fill_words_by(Rounds::<1>::new(self.near), plane, from),
+            (_, 2) => self.fill_words_by(Rounds::<2>::new(self.near), plane, from),
+            (_, 3) => self.fill_words_by(Rounds::<3>::new(self.near), plane, from),
+            (_, 4) => self.fill_words_by(Rounds::<4>::new(self.near), plane, from),
+            _ => self.fill_words_by(Rounds::<{ settle::MOST_IN_ROUNDS }>::new(self.near), plane, from),
         }
     }
 
     /// No vector is used here: the dispatch is for the one-cycle shifts that come with the newer levels.
     #[inline(always)]
-    fn fill_words_by(&self, settle: &impl Settle, plane: &mut [u64], from: usize) {
-        let (near, recent, short) = (self.near, self.recent, &self.short[..]);
+    fn fill_words_by(&self, settle: impl Settle, plane: &mut [u64], from: usize) {
         dispatch!(self.level, _ => {
+            // Copies, which the compiler keeps in registers; it would reload the originals after each store.
+            let (settle, near, recent, short, plane) = (settle, self.near, self.recent, &self.short[..], &mut *plane);
             let (mut before_last, mut last) = (plane[from - 2], plane[from - 1]);
             let mut spill = settle::spill(near, last);
             for at in from..plane.len() {

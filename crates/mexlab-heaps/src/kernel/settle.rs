@@ -2,8 +2,8 @@
 
 use crate::bits;
 
-/// The cycles that [`ByteTable`] takes for a word: eight loads, each waiting for the one before.
-pub(super) const TABLE_COST: u32 = 50;
+/// The cycles that [`Lookup`] takes for a word: six loads, each waiting for the one before.
+pub(super) const TABLE_COST: u32 = 44;
 
 /// The cycles that [`Scan`] takes for a typical word.
 pub(super) const SCAN_COST: u32 = 90;
@@ -12,9 +12,9 @@ pub(super) const SCAN_COST: u32 = 90;
 pub(super) const MOST_IN_ROUNDS: usize = 8;
 
 /// A way to resolve the short moves inside a word.
-pub(super) trait Settle {
+pub(super) trait Settle: Copy {
     /// The marked heaps of a word in which `blocked` are ruled out, and those they block in the next word.
-    fn word(&self, blocked: u64) -> (u64, u64);
+    fn word(self, blocked: u64) -> (u64, u64);
 }
 
 /// The heaps of the next word that can move to one of `marked`.
@@ -32,11 +32,12 @@ fn rounds(moves: u64) -> u32 {
 /// The cycles that [`Rounds`] takes for a word: the longer of its chain and its share of the shifters.
 #[inline(always)]
 pub(super) fn rounds_cost(moves: u64) -> u32 {
-    let round = *[0, 2, 3, 3, 4, 5, 5, 5, 5].get(moves.count_ones() as usize).unwrap_or(&SCAN_COST);
+    let round = *[0, 3, 4, 4, 5, 6, 6, 6, 6].get(moves.count_ones() as usize).unwrap_or(&SCAN_COST);
     (rounds(moves) + 1) * round + 2
 }
 
 /// Applies the rule to the whole word again and again. Each round makes min(S) more bits right.
+#[derive(Clone, Copy)]
 pub(super) struct Rounds<const N: usize> {
     moves: [u32; N],
     rounds: u32,
@@ -53,7 +54,7 @@ impl<const N: usize> Rounds<N> {
 
 impl<const N: usize> Settle for Rounds<N> {
     #[inline(always)]
-    fn word(&self, blocked: u64) -> (u64, u64) {
+    fn word(self, blocked: u64) -> (u64, u64) {
         let mut marked = !blocked;
         for _ in 0..self.rounds {
             marked = !self.moves.iter().fold(blocked, |blocked, &step| blocked | marked.wrapping_shl(step));
@@ -63,11 +64,12 @@ impl<const N: usize> Settle for Rounds<N> {
 }
 
 /// Goes from one marked heap to the next. It needs no preparation, and many moves make it quicker.
+#[derive(Clone, Copy)]
 pub(super) struct Scan(pub u64);
 
 impl Settle for Scan {
     #[inline(always)]
-    fn word(&self, blocked: u64) -> (u64, u64) {
+    fn word(self, blocked: u64) -> (u64, u64) {
         let (mut free, mut marked, mut spill) = (!blocked, 0, 0);
         while free != 0 {
             let heap = free.trailing_zeros();
@@ -79,35 +81,56 @@ impl Settle for Scan {
     }
 }
 
-/// Looks up eight heaps at a time, at the same cost however many and however short the moves are.
-pub(super) struct ByteTable {
-    /// By the blocked heaps of a byte: its marked heaps.
-    marked: [u8; 256],
-    /// By the same: what those block after the byte.
-    ahead: [u64; 256],
+/// Looks up eleven heaps at a time, at the same cost however many and however short the moves are.
+///
+/// Eleven bits is the fewest that do a word in six steps, and the tables still fit the first cache.
+pub(super) struct Lookup {
+    wide: Step<2048>,
+    last: Step<512>,
 }
 
-impl ByteTable {
-    pub fn new(moves: u64) -> Self {
-        let mut table = Self { marked: [0; 256], ahead: [0; 256] };
-        for byte in 0..256 {
-            let (marked, _) = Scan(moves).word(byte as u64 | !0xff);
-            table.marked[byte] = marked as u8;
-            table.ahead[byte] = bits::ones_of(marked).fold(0, |ahead, heap| ahead | moves >> (8 - heap));
+/// By the blocked heaps among the next few: which of them are marked, and what those block beyond them.
+struct Step<const ENTRIES: usize> {
+    marked: [u16; ENTRIES],
+    ahead: [u64; ENTRIES],
+}
+
+impl<const ENTRIES: usize> Step<ENTRIES> {
+    const BITS: u32 = ENTRIES.ilog2();
+
+    fn new(moves: u64) -> Self {
+        let mut step = Self { marked: [0; ENTRIES], ahead: [0; ENTRIES] };
+        // Marking the first free heap leaves an entry with more blocked, which is done already.
+        for blocked in (0..ENTRIES - 1).rev() {
+            let heap = blocked.trailing_ones();
+            let rest = (blocked | ((moves | 1) << heap) as usize) % ENTRIES;
+            step.marked[blocked] = step.marked[rest] | 1 << heap;
+            step.ahead[blocked] = step.ahead[rest] | moves >> (Self::BITS - heap);
         }
-        table
+        step
+    }
+
+    #[inline(always)]
+    fn take(&self, blocked: &mut u64) -> u64 {
+        let entry = *blocked as usize % ENTRIES;
+        *blocked = *blocked >> Self::BITS | self.ahead[entry];
+        self.marked[entry].into()
     }
 }
 
-impl Settle for ByteTable {
+impl Lookup {
+    pub fn new(moves: u64) -> Self {
+        Self { wide: Step::new(moves), last: Step::new(moves) }
+    }
+}
+
+impl Settle for &Lookup {
     #[inline(always)]
-    fn word(&self, mut blocked: u64) -> (u64, u64) {
+    fn word(self, mut blocked: u64) -> (u64, u64) {
         let mut marked = 0;
-        for shift in (0..64).step_by(8) {
-            let byte = usize::from(blocked as u8);
-            marked |= u64::from(self.marked[byte]) << shift;
-            blocked = blocked >> 8 | self.ahead[byte];
+        for step in 0..5 {
+            marked |= self.wide.take(&mut blocked) << (11 * step);
         }
-        (marked, blocked)
+        (marked | self.last.take(&mut blocked) << 55, blocked)
     }
 }

@@ -29,28 +29,30 @@ pub(super) struct Detector {
     hash: u64,
     /// The weight in the hash of the word that has just left the window.
     leaving: u64,
+    /// Room for the planes folded into one.
+    folded: Vec<u64>,
     filter: Box<[u64; 1 << (FILTER_BITS - 6)]>,
     /// By hash: a mark, and how many bits before its end the hashed window ends.
     marks: FxHashMap<u64, Vec<(usize, usize)>>,
 }
 
-/// One word from each plane as one. A polynomial hash mod 2^64 barely sees high bits, so they are folded down.
+/// Adds one more plane's word to those before, so that all planes are hashed as one.
 #[inline(always)]
-fn fold(words: impl Iterator<Item = u64>) -> u64 {
-    let word = words.fold(0_u64, |sum, word| sum.rotate_left(21) ^ word);
-    word ^ word >> 32
+fn fold(sum: u64, word: u64) -> u64 {
+    sum.rotate_left(21) ^ word
 }
 
 /// The hash of the window that ends `before` bits before the end of `tape`.
 fn hash_of(tape: &Tape, window: usize, before: usize) -> u64 {
     let start = 64 * (tape.planes[0].len() - window) - before;
-    let word = |at: usize| fold(tape.planes.iter().map(|plane| bits::word_at(plane, start + 64 * at)));
-    (0..window).fold(0, |hash: u64, at| hash.wrapping_mul(BASE).wrapping_add(word(at)))
+    let word =
+        |at: usize| tape.planes.iter().map(|plane| bits::word_at(plane, start + 64 * at)).fold(0, fold);
+    (0..window).fold(0, |hash: u64, at| hash.wrapping_add(word(at)).wrapping_mul(BASE))
 }
 
 #[inline(always)]
 fn slot(hash: u64) -> usize {
-    (hash.wrapping_mul(BASE) >> (64 - FILTER_BITS)) as usize
+    (hash >> (64 - FILTER_BITS)) as usize
 }
 
 impl Detector {
@@ -59,6 +61,7 @@ impl Detector {
             shape,
             hash: hash_of(tape, shape.window, 64),
             leaving: (0..shape.window).fold(1, |power: u64, _| power.wrapping_mul(BASE)),
+            folded: Vec::new(),
             filter: Box::new([0; _]),
             marks: FxHashMap::default(),
         };
@@ -80,31 +83,32 @@ impl Detector {
         let (last, window) = (tape.planes[0].len() - 1, self.shape.window);
         let first = last - fresh;
         if let [plane] = &tape.planes[..] {
-            let pairs = plane[first..last].iter().zip(&plane[first - window..]);
-            return self.roll(
-                pairs.map(|(&new, &old)| (fold([new].into_iter()), fold([old].into_iter()))),
-                tape,
-                fresh,
-                marks,
-            );
+            return self.roll(&plane[first..last], &plane[first - window..], tape, marks);
         }
-        let folded = |at: usize| fold(tape.planes.iter().map(|plane| plane[at]));
-        self.roll((first..last).map(|at| (folded(at), folded(at - window))), tape, fresh, marks)
+        let mut folded = std::mem::take(&mut self.folded);
+        folded.clear();
+        for start in [first, first - window] {
+            let done = folded.len();
+            folded.resize(done + fresh, 0);
+            for plane in &tape.planes {
+                folded[done..]
+                    .iter_mut()
+                    .zip(&plane[start..])
+                    .for_each(|(sum, &word)| *sum = fold(*sum, word));
+            }
+        }
+        let found = self.roll(&folded[..fresh], &folded[fresh..], tape, marks);
+        self.folded = folded;
+        found
     }
 
-    #[inline(always)]
-    fn roll(
-        &mut self,
-        words: impl Iterator<Item = (u64, u64)>,
-        tape: &Tape,
-        fresh: usize,
-        marks: &[Tape],
-    ) -> Option<Match> {
-        let mut hash = self.hash;
-        for (end, (new, old)) in (tape.end - fresh as u64..).zip(words) {
-            hash = hash.wrapping_mul(BASE).wrapping_add(new.wrapping_sub(old.wrapping_mul(self.leaving)));
-            if bits::get(&self.filter[..], slot(hash))
-                && let Some(found) = self.confirm(hash, end, tape, marks)
+    /// Takes the `entering` words into the hash, and the `leaving` ones out.
+    fn roll(&mut self, entering: &[u64], leaving: &[u64], tape: &Tape, marks: &[Tape]) -> Option<Match> {
+        let (mut hash, weight, filter) = (self.hash, self.leaving, &*self.filter);
+        for (at, (new, old)) in entering.iter().zip(leaving).enumerate() {
+            hash = hash.wrapping_add(new.wrapping_sub(old.wrapping_mul(weight))).wrapping_mul(BASE);
+            if bits::get(filter, slot(hash))
+                && let Some(found) = self.confirm(hash, tape.end - (entering.len() - at) as u64, tape, marks)
             {
                 return Some(found);
             }

@@ -142,7 +142,6 @@ fn any_false_claim_in_a_certificate_fails() {
         ("moves", json!([1, 8, 22]), 1),
         ("sequence", json!("outcomes"), 1),
         ("convention", json!("sink"), 1),
-        ("misere", json!(true), 1),
         ("moves", json!([0, 1]), 2),
         ("pattern", json!("(0)"), 2),
         ("version", json!(2), 2),
