@@ -138,13 +138,23 @@ pub(crate) fn of_judgement(
     })
 }
 
+/// A number by its ends, where all its digits would bury the rest of the line.
+fn abridged(number: &UBig) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 24 { digits } else { format!("{}...{}", &digits[..6], &digits[digits.len() - 8..]) }
+}
+
 fn in_words(option: &Move, heaps: &[UBig]) -> String {
     let from = &heaps[option.heap];
     let left: UBig = option.leaves.iter().sum();
-    let leaves: Vec<String> = option.leaves.iter().map(UBig::to_string).collect();
+    let leaves: Vec<String> = option.leaves.iter().map(abridged).collect();
     let place = if heaps.len() > 1 { format!("heap {}: ", option.heap + 1) } else { String::new() };
-    let taken = if left < *from { format!(" (take {})", from - left) } else { String::new() };
-    format!("{place}{from} -> {}{taken}", if leaves.is_empty() { "0".to_owned() } else { leaves.join(" + ") })
+    let taken = if left < *from { format!(" (take {})", abridged(&(from - left))) } else { String::new() };
+    format!(
+        "{place}{} -> {}{taken}",
+        abridged(from),
+        if leaves.is_empty() { "0".to_owned() } else { leaves.join(" + ") }
+    )
 }
 
 /// Adds a list of moves, shown one to a line.

@@ -53,6 +53,9 @@ pub(crate) fn identify(text: Text<'_>) -> Result<(&'static Entry, Arguments<'_>)
         // `sub(...)` means what its argument would mean bare.
         Some((name, Some(list))) if name.as_str().eq_ignore_ascii_case("sub") => {
             let arguments = Arguments::new(name, Some(list));
+            if let Some((name, list)) = arguments.all().as_call().filter(|(name, _)| find(*name).is_ok()) {
+                return Ok((find(name)?, Arguments::new(name, list)));
+            }
             Ok((find(Source::new(games::bare_name(arguments.all())).text())?, arguments))
         }
         Some((name, list)) => Ok((find(name)?, Arguments::new(name, list))),

@@ -4,6 +4,7 @@ use std::fmt;
 
 use mexlab_core::{Claim, Datum, Facts};
 use mexlab_plot::Figure;
+use textwrap::{WordSeparator::AsciiSpace, WordSplitter::NoHyphenation};
 
 /// What a command found, and how it is known.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,18 +63,23 @@ pub(crate) fn aligned(facts: &Facts) -> String {
     for fact in shown() {
         let whole = fact.wording.clone().unwrap_or_else(|| match &fact.datum {
             Datum::List(items) if items.is_empty() => "none".to_owned(),
+            // A space that does not break keeps each name on the line of its value.
+            Datum::Record(_) => fact.datum.to_string().replace(": ", ":\u{a0}"),
             datum => datum.to_string(),
         });
         let start =
             &whole[..whole.floor_char_boundary(if fact.wording.is_some() { usize::MAX } else { 50 * WIDTH })];
-        let mut lines = textwrap::wrap(start, room);
+        let mut lines = textwrap::wrap(
+            start,
+            textwrap::Options::new(room).word_separator(AsciiSpace).word_splitter(NoHyphenation),
+        );
         if fact.wording.is_none() && lines.len() > MOST_LINES && fact.key != "note" {
             lines.truncate(MOST_LINES - 1);
             lines.push(format!("... {}; --json gives all", extent(&fact.datum, &whole)).into());
         }
         let mut name = fact.key.replace('_', " ");
         for line in lines {
-            text += format!("{:indent$}{line}", std::mem::take(&mut name)).trim_end();
+            text += format!("{:indent$}{line}", std::mem::take(&mut name)).replace('\u{a0}', " ").trim_end();
             text.push('\n');
         }
     }

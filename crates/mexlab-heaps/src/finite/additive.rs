@@ -109,22 +109,22 @@ impl Additive {
     pub fn wall_claim(&self) -> Claim {
         let (a, delta) = (&self.a, &self.b - &self.a);
         if *a < delta && delta < 2_u8 * a {
-            Claim::proved("formula").noting("by Larsson and Manabe (arXiv 2603.10414), since 2a < b < 3a")
+            Claim::proved("closed-form").noting("by Larsson and Manabe (arXiv 2603.10414), since 2a < b < 3a")
         } else if !(&self.b % a).is_zero() {
-            Claim::proved("formula").noting("by Manabe (arXiv 2609.05358), since a does not divide b")
+            Claim::proved("closed-form").noting("by Manabe (arXiv 2609.05358), since a does not divide b")
         } else {
-            Claim::formula("formula", CONFIRMED)
+            Claim::formula("closed-form", CONFIRMED)
         }
     }
 
     /// The grounds of the sink period, for every pair.
     pub(super) fn sink_period_claim() -> Claim {
-        Claim::proved("formula").noting("by Bhagat, Larsson, Manabe and Yamashita (arXiv 2601.18715)")
+        Claim::proved("closed-form").noting("by Bhagat, Larsson, Manabe and Yamashita (arXiv 2601.18715)")
     }
 
     /// The grounds of the sink values, and of the counts.
     pub fn computed_claim() -> Claim {
-        Claim::formula("formula", CONFIRMED)
+        Claim::formula("closed-form", CONFIRMED)
     }
 
     /// Whether the wall sequence is the sink sequence read backwards from heap -b, with 0 and 2 swapped.
@@ -140,7 +140,9 @@ impl Additive {
             let samples = (1000 / period.as_words().len()).max(4);
             let mut heaps = (0..samples).map(|sample| (&period * sample / samples + sample) % &period);
             let holds = heaps.all(|heap| self.wall_value(&heap) == swapped(self.sink_value(&mirror(&heap))));
-            return Ok(Claim::formula("formula", format!("{CONFIRMED}; the paper conjectures it")).of(holds));
+            return Ok(
+                Claim::formula("closed-form", format!("{CONFIRMED}; the paper conjectures it")).of(holds)
+            );
         };
         let wall =
             Subtraction::new([self.a.clone(), self.b.clone(), &self.a + &self.b])?.by(Method::BitParallel);

@@ -41,7 +41,7 @@ fn interval(moves: &[UBig]) -> Option<Known<Form>> {
     let (a, b) = (moves.first()?.clone(), moves.last()?);
     (b - &a + 1_u8 == moves.len().into()).then(|| {
         let form = Form::pure(&a + b, move |heap| u32::try_from(heap / &a).unwrap_or(u32::MAX));
-        Claim::proved("formula").noting("by induction, for moves that form an interval").of(form)
+        Claim::proved("closed-form").noting("by induction, for moves that form an interval").of(form)
     })
 }
 
@@ -50,12 +50,12 @@ fn two_moves(moves: &[UBig]) -> Option<Known<Form>> {
     let (times, rest) = (&b).div_rem(&a);
     let period = if rest.is_zero() && is_odd(&times) { 2_u8 * &a } else { &a + &b };
     let value = move |heap: &UBig| if is_odd(&(heap / &a)) { 1 } else { 2 * u32::from(*heap >= b) };
-    Some(Claim::formula("formula", "all a < b <= 60").of(Form::pure(period, value)))
+    Some(Claim::formula("closed-form", "all a < b <= 60").of(Form::pure(period, value)))
 }
 
 fn one_b_c(moves: &[UBig]) -> Option<Known<Form>> {
     let [_, b, c] = <[UBig; 3]>::clone(moves.try_into().ok().filter(|moves: &&[UBig; 3]| moves[0].is_one())?);
-    let claim = Claim::formula("formula", "{1,b,c} with b <= 60 and c <= 1000");
+    let claim = Claim::formula("closed-form", "{1,b,c} with b <= 60 and c <= 1000");
     if is_odd(&b) {
         let period = if is_odd(&c) { 2_u8.into() } else { &b + &c };
         return Some(
@@ -93,7 +93,7 @@ fn three_in_line(moves: &[UBig]) -> Option<Known<Form>> {
         (1, 0) if at_least(3) && is_odd(a) => Cycle::new(2_u8 * a.sqr() - a - 1_u8, 2_u8),
         _ => return None,
     };
-    Some(Claim::formula("formula", "this family with a < 100").of(Form::of_values(cycle)))
+    Some(Claim::formula("closed-form", "this family with a < 100").of(Form::of_values(cycle)))
 }
 
 /// {3, 5, 9, ..., 2^k + 1}, which is ultimately bipartite.
@@ -101,7 +101,7 @@ fn above_powers(moves: &[UBig]) -> Option<Known<Form>> {
     let fits =
         moves.len() >= 3 && moves.iter().zip(1..).all(|(step, power)| *step == (UBig::ONE << power) + 1_u8);
     let form = || Form::of_values(Cycle::new((UBig::ONE << moves.len()) + 6_u8, 2_u8));
-    fits.then(|| Claim::formula("formula", "this family with k <= 10").of(form()))
+    fits.then(|| Claim::formula("closed-form", "this family with k <= 10").of(form()))
 }
 
 /// {s, 4s, 12s+1, 16s+1}, whose period is cubic.
@@ -109,7 +109,7 @@ fn cubic(moves: &[UBig]) -> Option<Known<Form>> {
     let s = moves.first().filter(|s| moves == families::cubic(s).moves)?;
     let period = ((56_u8 * s + 52_u8) * s + 9_u8) * s + 1_u8;
     let form = Form { outcomes: Some(Cycle::new(0_u8, period)), ..Form::default() };
-    Some(Claim::formula("formula", "this family with s <= 40").of(form))
+    Some(Claim::formula("closed-form", "this family with s <= 40").of(form))
 }
 
 impl Subtraction {
@@ -177,5 +177,5 @@ impl Subtraction {
 }
 
 fn no_moves() -> Claim {
-    Claim::proved("formula").noting("no heap has a move")
+    Claim::proved("closed-form").noting("no heap has a move")
 }

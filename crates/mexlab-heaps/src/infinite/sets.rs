@@ -47,9 +47,8 @@ impl InfiniteSet {
             _ => return None,
         };
         Some(
-            Claim::proved("multiples").noting(format!(
-                "given a period p, a move of {why} or a larger such would join two P-positions"
-            )),
+            Claim::proved("multiples")
+                .noting(format!("with a period p, a move of {why} would join two P-positions")),
         )
     }
 

@@ -134,7 +134,7 @@ fn one_move(first: Player, own: &[UBig], step: &UBig, budget: &Budget) -> Result
         Ordering::Greater => (Class::Weak(first.opponent()), divisor.clone()),
     };
     let coins = Coins::new(own.iter().map(|own| (own + step) / &divisor).collect(), budget)?;
-    let claim = Claim::proved("formula").noting("one move against a set is the Frobenius coin problem");
+    let claim = Claim::proved("closed-form").noting("one move against a set is the Frobenius coin problem");
     Ok(Theorem {
         claim,
         class,
@@ -154,7 +154,7 @@ fn initial_run(first: Player, own: &[UBig], other: &[UBig]) -> Option<Theorem> {
     if other.len() != count || own[count - 1] != count.into() {
         return None;
     }
-    let claim = Claim::formula("formula", "1..k against any k moves up to 14, with k up to 5");
+    let claim = Claim::formula("closed-form", "1..k against any k moves up to 14, with k up to 5");
     let shift = &other[0] - 1_u8;
     if &shift + count != other[count - 1] {
         return Some(dominance(first, claim, Letters::Unknown));
@@ -175,7 +175,8 @@ fn spread_pair(first: Player, own: &[UBig], other: &[UBig]) -> Option<Theorem> {
     let ([a, b], [c, d]) = (own, other) else { return None };
     (*b >= 2_u8 * a && c > b && *d > c + b).then(|| {
         let before = vec![(P, a.clone()), (L, c - a), (N, a.clone()), (L, d - c - a), (N, a.clone())];
-        let claim = Claim::formula("formula", "a,b:c,d with b >= 2a, c > b, d > b + c and moves up to 40");
+        let claim =
+            Claim::formula("closed-form", "a,b:c,d with b >= 2a, c > b, d > b + c and moves up to 40");
         dominance(first, claim, Letters::Runs { before, repeated: vec![(L, UBig::ONE)] })
     })
 }
@@ -193,7 +194,7 @@ fn far_pair(first: Player, own: &[UBig], other: &[UBig]) -> Option<Theorem> {
     // For each v the two lines on either side of the point are the nearest.
     let clear = (1..=slopes).all(|v| [0_u8, 1].into_iter().all(|above| far(v * &x / &y + above, v)));
     let claim = Claim::formula(
-        "formula",
+        "closed-form",
         "sampled a,b:c,d far from the lines of simple slope, with b up to 7 and d up to 3000",
     );
     clear.then(|| dominance(first, claim, Letters::Unknown))

@@ -76,6 +76,7 @@ fn subcommand(command: &Command, word: &'static str) -> clap::Command {
 
 pub(super) fn parser() -> clap::Command {
     let mut parser = clap::Command::new("mexlab")
+        .bin_name("mexlab")
         .about("Solves subtraction games and their relatives, and says how each answer is known")
         .version(env!("CARGO_PKG_VERSION"))
         .max_term_width(100)

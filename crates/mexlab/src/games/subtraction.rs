@@ -35,7 +35,7 @@ pub(super) const SUB: Entry = Entry {
     methods: &[
         ("bit-parallel", "64 heaps to a word, and a layer for each nim-value"),
         ("table", "the mex rule, one heap at a time"),
-        ("formula", "a closed form, for moves of any size"),
+        ("closed-form", "a closed form, for moves of any size"),
     ],
     examples: &["mexlab solve 2,5,7", "mexlab play 2,4,7 10^100", "mexlab values 1,3,4 --misere --to 20"],
     flags: &[&OUTCOMES, &MISERE, &START, &METHOD, &NTH, &CERTIFICATE, &CHECKPOINT],
@@ -88,7 +88,7 @@ pub(super) fn build(rules: Subtraction, options: &Options) -> Result<Box<dyn Rul
         ("auto", Method::Auto),
         ("bit-parallel", Method::BitParallel),
         ("table", Method::Table),
-        ("formula", Method::Formula),
+        ("closed-form", Method::Formula),
     ];
     let start = match options.read(&START, starting_pattern)? {
         Some(_) if !rules.start().is_empty() => {
@@ -174,8 +174,11 @@ impl Solve for Finite {
 
         // The period stands even if the budget ends before the extras are done.
         let budget = &options.budget().without_time_limit();
-        let cheap =
-            cycle.length_within(if solved.claim.method == "formula" { MAX_PATTERN } else { MOST_COUNTED });
+        let cheap = cycle.length_within(if solved.claim.method == "closed-form" {
+            MAX_PATTERN
+        } else {
+            MOST_COUNTED
+        });
         let terms = cheap.map(|length| self.rules.prefix(self.sequence, length, budget)).transpose()?;
         let pattern = terms.as_ref().and_then(|terms| match self.sequence {
             Sequence::Values => cycle.pattern(terms),

@@ -11,6 +11,9 @@ use crate::{
     flags::{BASE, MODULUS},
 };
 
+/// A histogram has at most this many entries. Past that, the summary has only the extremes and the sum.
+const MOST_ENTRIES: usize = 1 << 17;
+
 /// How often a term occurs, and the index of its first occurrence.
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -29,10 +32,12 @@ impl Tally {
 
 pub(super) struct Summary<'a> {
     layout: &'a Layout,
-    /// By nim-value; or P and then N, for packed outcomes.
+    /// By nim-value.
     small: Vec<Tally>,
     integers: BTreeMap<IBig, Tally>,
     words: BTreeMap<String, Tally>,
+    /// The sum and the maximum of the numbers that found no room in a histogram.
+    beyond: Option<(IBig, IBig)>,
     p_count: u64,
     last_p: Option<u64>,
     /// P-positions by residue.
@@ -58,6 +63,7 @@ impl<'a> Summary<'a> {
             small: Vec::new(),
             integers: BTreeMap::new(),
             words: BTreeMap::new(),
+            beyond: None,
             p_count: 0,
             last_p: None,
             residues: vec![0; modulus.unwrap_or(0) as usize],
@@ -98,23 +104,32 @@ impl<'a> Summary<'a> {
             }
             Terms::Nimbers(values) => {
                 let needed = values.iter().max().map_or(0, |&max| max as usize + 1);
-                self.small.resize(self.small.len().max(needed.min(1 << 24)), Tally::default());
+                self.small.resize(self.small.len().max(needed.min(MOST_ENTRIES)), Tally::default());
                 for (index, &value) in (start..).zip(values) {
                     match self.small.get_mut(value as usize) {
                         Some(tally) => tally.add(1, || index),
-                        None => self.integers.entry(value.into()).or_default().add(1, || index),
+                        None => self.tally_number(value.into(), index),
                     }
                 }
             }
             _ => {
                 for (index, at) in (start..).zip(0..terms.len()) {
                     match terms.get(at) {
-                        Datum::Integer(value) => self.integers.entry(value).or_default().add(1, || index),
+                        Datum::Integer(value) => self.tally_number(value, index),
+                        _ if self.words.len() > MOST_ENTRIES => {}
                         other => self.words.entry(other.to_string()).or_default().add(1, || index),
                     }
                 }
             }
         }
+    }
+
+    fn tally_number(&mut self, value: IBig, index: u64) {
+        if self.integers.len() < MOST_ENTRIES || self.integers.contains_key(&value) {
+            return self.integers.entry(value).or_default().add(1, || index);
+        }
+        let (sum, max) = self.beyond.take().unwrap_or((IBig::ZERO, value.clone()));
+        self.beyond = Some((sum + &value, max.max(value)));
     }
 
     fn classify(&mut self, mut heap: UBig) {
@@ -147,7 +162,9 @@ impl<'a> Summary<'a> {
     /// The P-count and the largest value against the number of heaps.
     fn curves(&self) -> Option<[Vec<(f64, f64)>; 2]> {
         let growth = self.growth.as_ref().filter(|growth| growth.len() >= 8)?;
-        let largest = |end: u64| self.small.iter().rposition(|tally| tally.count > 0 && tally.first < end);
+        let known = self.small.len() < MOST_ENTRIES;
+        let largest =
+            |end: u64| self.small.iter().rposition(|tally| known && tally.count > 0 && tally.first < end);
         Some([
             growth.iter().map(|&(end, count)| (end as f64, count as f64)).collect(),
             growth
@@ -167,7 +184,8 @@ impl<'a> Summary<'a> {
         }
         if let Some((max, _)) = numbers.last_key_value() {
             let sum: IBig = numbers.iter().map(|(value, tally)| value * tally.count).sum();
-            facts = facts.with("max", max.clone()).with("sum", sum);
+            let (more, rival) = self.beyond.clone().unwrap_or((IBig::ZERO, max.clone()));
+            facts = facts.with("max", rival.max(max.clone())).with("sum", sum + more);
         }
         let named =
             numbers.iter().map(|(value, tally)| (value.to_string(), *tally)).chain(self.words.clone());
@@ -176,9 +194,12 @@ impl<'a> Summary<'a> {
             histogram = histogram.with(name.clone(), tally.count);
             first = first.with(name, self.layout.position(tally.first));
         }
+        let whole = self.beyond.is_none() && self.words.len() <= MOST_ENTRIES;
         facts
-            .with("histogram", histogram)
-            .with("first", first)
+            .with("histogram", whole.then_some(histogram))
+            .hidden_if(!whole)
+            .with("first", whole.then_some(first))
+            .hidden_if(!whole)
             .with_some("residues", (!self.residues.is_empty()).then(|| self.residues.clone()))
             .with_some("digits", self.digits.as_ref().map(|(_, places)| places.clone()))
             .and(self.curves().map(|curves| growth_facts(&curves)).unwrap_or_default())

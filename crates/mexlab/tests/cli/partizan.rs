@@ -21,10 +21,10 @@ fn two_sets_read_however_they_are_typed() {
         ("solve 1:2:3", "two sets"),
         ("solve 0:1", "positive"),
         ("solve 'coins(1,5)'", "below 2"),
-        ("solve 2,3:1,6 --method formula", "no closed form"),
+        ("solve 2,3:1,6 --method closed-form", "no closed form"),
         ("solve 1:2 --to 9", "--values"),
         ("solve 1:2 --values --misere", "does not go with"),
-        ("values 1:2 --to 9 --method formula", "--outcomes"),
+        ("values 1:2 --to 9 --method closed-form", "--outcomes"),
     ] {
         assert_refused(arguments, says);
     }

@@ -39,7 +39,7 @@ const PARTIZAN: Entry = Entry {
     source: "Duchêne, Heinrich, Nowakowski and Parreau, arXiv 2101.01595; Fraenkel and Kotzig, 1987",
     methods: &[
         ("bit-parallel", "a walk of the outcomes, 16 heaps to a word"),
-        ("formula", "one move against any set, 1..k against k moves, and some games of two moves each"),
+        ("closed-form", "one move against any set, 1..k against k moves, and some games of two moves each"),
     ],
     examples: &["mexlab solve 1,2:1,3", "mexlab solve 1,2:1,3 --values", "mexlab play 1,8:2,4 10^18"],
     flags: &[&OUTCOMES, &MISERE, &METHOD, &VALUES, &HORIZON, &CERTIFICATE, &CHECKPOINT],
@@ -100,7 +100,7 @@ fn read(arguments: Arguments) -> Result<Partizan> {
 
 fn build(rules: Partizan, as_coins: bool, options: &Options) -> Result<Box<dyn Ruleset>> {
     let methods =
-        [("auto", Method::Auto), ("bit-parallel", Method::BitParallel), ("formula", Method::Formula)];
+        [("auto", Method::Auto), ("bit-parallel", Method::BitParallel), ("closed-form", Method::Formula)];
     Ok(Box::new(Game {
         forms: RefCell::new(Forms { games: Games::new(options.budget()), table: ValueTable::new(&rules) }),
         method: options.choice(&METHOD, &methods)?.unwrap_or_default(),

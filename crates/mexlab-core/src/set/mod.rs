@@ -1,5 +1,7 @@
 //! Finite sets and lists of integers, however they are typed, pasted or saved.
 
+mod layout;
+
 use crate::{IBig, Result, Source, Text, UBig, arguments::key_and_value, file};
 
 /// The most members that a set may list.
@@ -43,24 +45,15 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn file(&mut self, mut source: Source) -> Result<()> {
-        let comments =
-            source.text().lines().filter_map(|line| Some(line.skip(line.as_str().find('#')?).range()));
-        source.blank(&comments.collect::<Vec<_>>());
-        let lines =
-            || source.text().lines().filter(|line| !line.as_str().trim_matches([',', ';', ' ']).is_empty());
-        let headings: Vec<_> = lines().take_while(|&line| is_heading(line)).map(Text::range).collect();
-        if headings.len() < lines().count() {
-            source.blank(&headings);
+        let named_columns = layout::strip(&mut source);
+        let text = source.text();
+        if text.is_empty() {
+            return Err(text.error("there is no number here").with_help("the empty set is written {}"));
         }
-        let rows = source.text().lines().filter(|line| !line.is_empty());
-        let columns =
-            |row: Text<'_>| row.as_str().split([',', ';', ' ']).filter(|cell| !cell.is_empty()).count();
-        if rows.take(3).filter(|&row| columns(row) == 2).count() == 3
-            && let Some(terms) = indexed_terms(source.text())?
-        {
-            return terms.into_iter().try_for_each(|term| self.member(term));
+        match layout::indexed_terms(text, named_columns)? {
+            Some(terms) => terms.into_iter().try_for_each(|term| self.member(term)),
+            None => self.list(text),
         }
-        self.list(source.text())
     }
 
     fn list(&mut self, text: Text) -> Result<()> {
@@ -73,14 +66,19 @@ impl Reader<'_> {
             return Ok(());
         }
         let parts = text.split(&SEPARATORS)?;
+        if let Some(cut) = parts.iter().find(|part| part.as_str().matches('"').count() == 1) {
+            return Err(cut
+                .error("a comma inside quotes is ambiguous")
+                .with_help("write a large number as 1200 or 1_200"));
+        }
         let by_commas = text.as_str().contains([',', ';']);
         let mut items = Vec::new();
         for part in parts.into_iter().map(unquoted).filter(|part| !part.is_empty()) {
             // Where only spaces separate the members, `10 -3` is two of them, and `10 - 3` is one.
             let words: Vec<Text> = part.split(&[' '])?.into_iter().filter(|word| !word.is_empty()).collect();
             let joined = |word: &Text| {
-                let joins_left = word.as_str().starts_with(['*', '/', '^', '%', '.'])
-                    || by_commas && word.as_str().starts_with(['+', '-']);
+                let joins_left = word.as_str().starts_with(['+', '*', '/', '^', '%', '.'])
+                    || by_commas && word.as_str().starts_with('-');
                 !is_ellipsis(*word) && joins_left || word.as_str().ends_with(['+', '-', '*', '/', '^', '%'])
             };
             let is_range =
@@ -170,37 +168,6 @@ fn unquoted(text: Text) -> Text {
         .map_or(text, |inside| text.slice(1..1 + inside.len()).trim())
 }
 
-/// Whether a line is a title or a row of column names: it starts with a word and holds no set.
-fn is_heading(line: Text) -> bool {
-    let names_a_set = key_and_value(line).is_some_and(|(_, value)| value.as_str().contains(char::is_numeric));
-    let start = line.as_str().trim_start_matches(['"', '\'', ',', ';', ' ']);
-    let is_data = |cell: &str| cell.trim_matches(['"', ' ']).parse::<u64>().is_ok();
-    start.starts_with(char::is_alphabetic) && !names_a_set && !start.split([',', ';']).any(is_data)
-}
-
-/// The second column of a b-file or a table, whose first column counts up by one from 0 or 1.
-fn indexed_terms(text: Text) -> Result<Option<Vec<Text>>> {
-    let (mut terms, mut expected) = (Vec::new(), None);
-    for row in text.lines().filter(|line| !line.as_str().trim_matches([',', ';', ' ']).is_empty()) {
-        let mut cells = row.split(&[',', ';', ' ']).unwrap_or_default();
-        cells.retain(|cell| !cell.is_empty());
-        let index = cells.first().and_then(|&cell| unquoted(cell).as_str().parse::<u64>().ok());
-        match (index, &cells[..]) {
-            (Some(index), &[_, term]) if expected.map_or(index <= 1, |expected| index == expected) => {
-                terms.push(unquoted(term));
-                expected = Some(index + 1);
-            }
-            _ if terms.len() >= 3 => {
-                return Err(
-                    row.error("the rows above are `index term` pairs, and this one does not continue them")
-                );
-            }
-            _ => return Ok(None),
-        }
-    }
-    Ok(Some(terms))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -271,6 +238,8 @@ mod tests {
             "2\n5\n7",
             "\u{feff}move\r\n2\r\n\r\n5\r\n7\r\n",
             "Moves of game 3\n\n\"move\"\n\"2\"\n\"5\"\n\"7\"\n",
+            "Report\n\"\"\nmove\n2\n5\n7",
+            "```\n2,5,7\n```",
             "# a comment\n2, 5 # two moves\n7",
             "S = {2,\n 5,\n 7}\n",
             "2\t5\t7",
@@ -285,9 +254,18 @@ mod tests {
 
     #[test]
     fn a_bad_line_is_never_skipped() {
-        for (content, line) in
-            [("2\n5\nseven\n", 3), ("x,5\n7", 1), ("1 2\n2 5\n3 7\n5 9\n", 4), ("words", 1)]
-        {
+        for (content, line) in [
+            ("move\nNaN\n5", 2),
+            ("move\nabout 2\n5", 2),
+            ("#DIV/0!,5", 1),
+            ("a,b\n7,2\n9,5", 2),
+            ("2\n\"1,200\"", 2),
+            ("", 1),
+            ("2\n5\nseven\n", 3),
+            ("x,5\n7", 1),
+            ("1 2\n2 5\n3 7\n5 9\n", 4),
+            ("words", 1),
+        ] {
             assert_eq!(read_file(content.as_bytes()).unwrap_err().place().unwrap().line, line, "{content}");
         }
     }
