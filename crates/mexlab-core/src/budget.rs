@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{Error, ErrorKind, Result, units::show_bytes};
+use crate::{Error, ErrorKind, Result, Source, units::show_bytes};
 
 /// How long a search that may never end runs when no time limit is given.
 const SEARCH_TIME: Duration = Duration::from_secs(60);
@@ -46,6 +46,13 @@ impl Budget {
     /// for a job of known size.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The budget of a time limit such as `30s` and a memory limit such as `4G`, either of which may be left out.
+    pub fn parse(time: Option<&str>, memory: Option<&str>) -> Result<Self> {
+        let time = time.map(|typed| Source::of_flag("time-limit", typed).text().duration()).transpose()?;
+        let memory = memory.map(|typed| Source::of_flag("memory-limit", typed).text().bytes()).transpose()?;
+        Ok(Self { time: time.map(|limit| (Instant::now(), limit)), memory, ..Self::default() })
     }
 
     /// Stops all work `limit` from now.

@@ -18,8 +18,12 @@ pub enum Datum {
     Integer(IBig),
     /// A measured or estimated number.
     Real(f64),
-    /// A word, a fraction or a game value.
+    /// Words.
     Text(String),
+    /// An exact fraction in lowest terms, written `3/4` or `2`.
+    Fraction(String),
+    /// A game value, written so that it reads back.
+    Game(String),
     /// Values in order.
     List(Vec<Datum>),
     /// Values by name.
@@ -156,7 +160,7 @@ impl fmt::Display for Datum {
             Self::Bool(yes) => f.write_str(if *yes { "yes" } else { "no" }),
             Self::Integer(value) => write!(f, "{value}"),
             Self::Real(value) => write!(f, "{value}"),
-            Self::Text(text) => f.write_str(text),
+            Self::Text(text) | Self::Fraction(text) | Self::Game(text) => f.write_str(text),
             Self::List(items) => f.write_str(&items.iter().map(part).collect::<Vec<_>>().join(", ")),
             Self::Record(facts) => {
                 let pairs = facts.iter().map(|fact| format!("{}: {}", fact.key, part(&fact.datum)));
@@ -176,7 +180,7 @@ impl Serialize for Datum {
                 _ => out.collect_str(value),
             },
             Self::Real(value) => out.serialize_f64(*value),
-            Self::Text(text) => out.serialize_str(text),
+            Self::Text(text) | Self::Fraction(text) | Self::Game(text) => out.serialize_str(text),
             Self::List(items) => out.collect_seq(items),
             Self::Record(facts) => facts.serialize(out),
         }

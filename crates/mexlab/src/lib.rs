@@ -32,7 +32,7 @@ mod survey;
 mod values;
 
 pub use calculator::{Value, eval};
-pub use commands::run;
+pub use commands::{describe_commands, run};
 pub use mexlab_core::{
     Budget, Claim, Datum, Error, ErrorKind, Fact, Facts, IBig, Outcome, Place, Player, Progress, Result,
     Status, Terms, UBig,

@@ -70,7 +70,8 @@ impl Options {
         Self { budget, ..self }
     }
 
-    pub(crate) fn budget(&self) -> &Budget {
+    /// The limits.
+    pub fn budget(&self) -> &Budget {
         &self.budget
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mexlab_core::{Claim, Datum, Facts};
+use mexlab_core::{Claim, Datum, Fact, Facts};
 use mexlab_plot::Figure;
 use textwrap::{WordSeparator::AsciiSpace, WordSplitter::NoHyphenation};
 
@@ -32,6 +32,13 @@ impl Report {
         self.facts.get(key)
     }
 
+    /// The name and the text of each fact that a person is shown, for a front end with a layout of its own.
+    pub fn lines(&self) -> Vec<(String, String)> {
+        shown(&self.all_facts())
+            .map(|fact| (fact.key.replace('_', " "), wrapped(fact, WIDTH).join("\n")))
+            .collect()
+    }
+
     /// The facts followed by those of the claim. This serialises to what `--json` prints.
     pub fn all_facts(&self) -> Facts {
         self.facts.clone().and(self.claim.facts())
@@ -54,32 +61,39 @@ const WIDTH: usize = 80;
 /// A value is cut to this many lines. Wording is not: its author has cut it.
 const MOST_LINES: usize = 6;
 
+fn shown(facts: &Facts) -> impl Iterator<Item = &Fact> {
+    facts.iter().filter(|fact| fact.wording.as_deref() != Some(""))
+}
+
+/// A fact for people in lines of `room` columns, cut if it is long.
+fn wrapped(fact: &Fact, room: usize) -> Vec<String> {
+    let whole = fact.wording.clone().unwrap_or_else(|| match &fact.datum {
+        Datum::List(items) if items.is_empty() => "none".to_owned(),
+        // A space that does not break keeps each name on the line of its value.
+        Datum::Record(_) => fact.datum.to_string().replace(": ", ":\u{a0}"),
+        datum => datum.to_string(),
+    });
+    let start =
+        &whole[..whole.floor_char_boundary(if fact.wording.is_some() { usize::MAX } else { 50 * WIDTH })];
+    let mut lines = textwrap::wrap(
+        start,
+        textwrap::Options::new(room).word_separator(AsciiSpace).word_splitter(NoHyphenation),
+    );
+    if fact.wording.is_none() && lines.len() > MOST_LINES && fact.key != "note" {
+        lines.truncate(MOST_LINES - 1);
+        lines.push(format!("... {}; --json gives all", extent(&fact.datum, &whole)).into());
+    }
+    lines.iter().map(|line| line.replace('\u{a0}', " ")).collect()
+}
+
 /// Lays facts out as a name and a value to a line.
 pub(crate) fn aligned(facts: &Facts) -> String {
-    let shown = || facts.iter().filter(|fact| fact.wording.as_deref() != Some(""));
-    let indent = shown().map(|fact| fact.key.len() + 2).max().unwrap_or(0);
-    let room = WIDTH.saturating_sub(indent).max(20);
+    let indent = shown(facts).map(|fact| fact.key.len() + 2).max().unwrap_or(0);
     let mut text = String::new();
-    for fact in shown() {
-        let whole = fact.wording.clone().unwrap_or_else(|| match &fact.datum {
-            Datum::List(items) if items.is_empty() => "none".to_owned(),
-            // A space that does not break keeps each name on the line of its value.
-            Datum::Record(_) => fact.datum.to_string().replace(": ", ":\u{a0}"),
-            datum => datum.to_string(),
-        });
-        let start =
-            &whole[..whole.floor_char_boundary(if fact.wording.is_some() { usize::MAX } else { 50 * WIDTH })];
-        let mut lines = textwrap::wrap(
-            start,
-            textwrap::Options::new(room).word_separator(AsciiSpace).word_splitter(NoHyphenation),
-        );
-        if fact.wording.is_none() && lines.len() > MOST_LINES && fact.key != "note" {
-            lines.truncate(MOST_LINES - 1);
-            lines.push(format!("... {}; --json gives all", extent(&fact.datum, &whole)).into());
-        }
+    for fact in shown(facts) {
         let mut name = fact.key.replace('_', " ");
-        for line in lines {
-            text += format!("{:indent$}{line}", std::mem::take(&mut name)).replace('\u{a0}', " ").trim_end();
+        for line in wrapped(fact, WIDTH.saturating_sub(indent).max(20)) {
+            text += format!("{:indent$}{line}", std::mem::take(&mut name)).trim_end();
             text.push('\n');
         }
     }

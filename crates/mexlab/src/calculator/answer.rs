@@ -119,11 +119,15 @@ impl Calculator {
             || PLAYERS.iter().fold(Facts::new(), |facts, (_, key)| facts.with(*key, Datum::Null).hidden());
 
         let (outcome, text) = (self.games.outcome(value), self.written(value));
-        let number = |number: &dyn ToString| self.dressed(number.to_string());
+        let latex = self.notation == Notation::Latex;
+        let number = |number: &dyn ToString| {
+            if latex { to_latex(&number.to_string()).into() } else { Datum::Fraction(number.to_string()) }
+        };
+        let game = |text: String| if latex { text.into() } else { Datum::Game(text) };
         let figure =
             thermograph.as_ref().filter(|_| plot).map(|graph| picture(graph, &self.games.text(value)));
         let facts = Facts::new()
-            .with("value", text)
+            .with("value", game(text))
             .with("outcome", outcome)
             .shown_as(outcome.explained())
             .and(moves.unwrap_or_else(no_moves))
@@ -133,9 +137,9 @@ impl Calculator {
             .hidden_if(thermograph.is_none())
             .with("left_stop", number(self.games.stop(value, Player::Left)))
             .with("right_stop", number(self.games.stop(value, Player::Right)))
-            .with("atomic_weight", weight.map(|weight| self.written(weight)))
+            .with("atomic_weight", weight.map(|weight| game(self.written(weight))))
             .hidden_if(weight.is_none())
-            .with("reduced", reduced.map(|reduced| self.written(reduced)))
+            .with("reduced", reduced.map(|reduced| game(self.written(reduced))))
             .hidden_if(reduced.is_none())
             .with("birthday", birthday.clone())
             .hidden_if(birthday.is_none())
@@ -158,7 +162,9 @@ fn reached<T>(result: Result<T>, stop: &mut Option<Claim>) -> Result<Option<T>> 
 
 fn corners(thermograph: &Thermograph) -> Facts {
     let wall = |player| {
-        let corner = |(t, value): (_, _)| Datum::list([&t, &value].map(mexlab_values::Dyadic::to_string));
+        let corner = |(t, value): (_, _)| {
+            Datum::list([&t, &value].map(mexlab_values::Dyadic::to_string).map(Datum::Fraction))
+        };
         Datum::list(thermograph.wall(player).into_iter().map(corner))
     };
     Facts::new().with("left", wall(Player::Left)).with("right", wall(Player::Right))

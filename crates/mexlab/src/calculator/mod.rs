@@ -52,7 +52,7 @@ enum Notation {
 ///
 /// ```
 /// let report = mexlab::eval("{3||2*|1*}", &mexlab::Options::new())?;
-/// assert_eq!(report.get("mean"), Some(&"9/4".into()));
+/// assert_eq!(report.get("mean"), Some(&mexlab::Datum::Fraction("9/4".into())));
 /// # Ok::<(), mexlab::Error>(())
 /// ```
 pub fn eval(expression: &str, options: &Options) -> Result<Report> {

@@ -148,13 +148,7 @@ pub(super) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Res
     };
 
     let global = options_of(matches, &GLOBAL);
-    let mut budget = Budget::new();
-    if let Some(limit) = global.read(&TIME_LIMIT, |typed| typed.duration())? {
-        budget = budget.with_time_limit(limit);
-    }
-    if let Some(limit) = global.read(&MEMORY_LIMIT, |typed| typed.bytes())? {
-        budget = budget.with_memory_limit(limit);
-    }
+    let budget = Budget::parse(global.all(&TIME_LIMIT).last(), global.all(&MEMORY_LIMIT).last())?;
     Ok(Ok(Request {
         command: command.name.to_owned(),
         operands: command

@@ -8,7 +8,7 @@ mod survey;
 mod verbs;
 mod verify;
 
-use mexlab_core::{Error, Result};
+use mexlab_core::{Datum, Error, Facts, Result};
 
 use crate::{Options, Report, flags::Flag, registry};
 
@@ -54,6 +54,27 @@ impl Command {
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()
+}
+
+/// Every command as a record of its `name`, `about`, `operands`, `flags` and `examples`, for front ends.
+pub fn describe_commands() -> Vec<Facts> {
+    let operand = |&(name, help): &(&str, &str)| Facts::new().with("name", name).with("help", help);
+    let flag = |flag: &Flag| {
+        Facts::new()
+            .with("name", flag.name)
+            .with("value", flag.value)
+            .with("help", flag.help)
+            .with("repeats", flag.repeats)
+    };
+    let record = |command: &Command| {
+        Facts::new()
+            .with("name", command.name)
+            .with("about", command.about)
+            .with("operands", Datum::list(command.operands.iter().map(operand)))
+            .with("flags", Datum::list(command.all_flags().into_iter().map(flag)))
+            .with("examples", command.examples.to_vec())
+    };
+    all().map(record).collect()
 }
 
 /// Runs any command by name, with its operands and flags as on the command line.

@@ -85,7 +85,7 @@ impl Stream {
     }
 
     /// The JSON key of what [`Stream::run`] hands over. A summary hands over nothing.
-    pub(crate) fn key(&self) -> Option<&'static str> {
+    pub fn key(&self) -> Option<&'static str> {
         match self.layout.kind {
             _ if self.options.has(&SUMMARY) => None,
             _ if self.filter.is_some() => Some("positions"),

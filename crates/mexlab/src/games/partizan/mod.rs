@@ -317,7 +317,7 @@ impl Play for Game {
             .then(|| !judgement.outcome.won_by(Player::Right));
         Ok(Verdict {
             outcome: Some(judgement.outcome),
-            value: value.and_then(Result::ok).map_or(Datum::Null, |value| games.text(value).into()),
+            value: value.and_then(Result::ok).map_or(Datum::Null, |value| Datum::Game(games.text(value))),
             moves: Moves::Partizan { left, right },
             details: Facts::new().with_some("payable", payable),
             ..Verdict::new(claim, heaps)

@@ -1,0 +1,202 @@
+"""The answers, and how they show in a terminal or a notebook."""
+
+from __future__ import annotations
+
+import base64
+import html
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+if TYPE_CHECKING:
+    import pandas
+
+    from ._game import Game
+
+Status = Literal["proved", "formula", "observed", "estimated", "unknown"]
+Outcome = Literal["P", "N", "L", "R"]
+
+
+class Figure:
+    """A picture. A notebook shows it inline."""
+
+    __module__ = "mexlab"
+
+    def __init__(self, picture: _native.Picture) -> None:
+        self._picture = picture
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it as PNG or SVG, by the ending of `path`."""
+        self._picture.save(os.fspath(path))
+
+    def to_png(self) -> bytes:
+        """The bytes of a PNG file."""
+        return self._picture.png()
+
+    def to_svg(self) -> str:
+        """An SVG document."""
+        return self._picture.svg()
+
+    def _repr_png_(self) -> bytes:
+        return self.to_png()
+
+
+class Report:
+    """The answer of a command. Each key of its JSON is an attribute, and also an item: `report["class"]`."""
+
+    __module__ = "mexlab"
+
+    status: Status
+    """How the answer is known."""
+    method: str
+    """The algorithm."""
+    passed: bool
+    """False if the command checks something and the check failed."""
+    document: str | None
+    """The answer in a file format, where one was asked for."""
+    figure: Figure | None
+    """The picture, if `plot` was given. It is not pickled."""
+    _facts: dict[str, Any]
+
+    def __init__(self, answer: _native.Answer | dict[str, Any]) -> None:
+        if isinstance(answer, dict):
+            self._lines = [(key.replace("_", " "), str(value)) for key, value in answer.items()]
+            self._text = "\n".join(f"{name:13}{text}" for name, text in self._lines)
+            self._facts, self.passed, self.document, self.figure = answer, True, None, None
+            return
+        self._facts = answer.facts
+        self._lines, self._text = answer.lines, answer.text
+        self.passed, self.document = answer.passed, answer.document
+        self.figure = Figure(answer.picture) if answer.picture else None
+
+    @property
+    def note(self) -> str | None:
+        """The theorem used, the range checked, or why the work stopped."""
+        note: str | None = self._facts.get("note")
+        return note
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, under the keys that `--json` prints."""
+        return dict(self._facts)
+
+    def __getattr__(self, name: str) -> Any:
+        facts = self.__dict__.get("_facts", {})
+        if name.startswith("_") or name.rstrip("_") not in facts:
+            raise AttributeError(f"this answer has no {name!r}; it has {', '.join(facts)}")
+        return facts[name.rstrip("_")]
+
+    def __getitem__(self, key: str) -> Any:
+        return self._facts[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._facts
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._facts]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "figure": None}
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+    def _repr_html_(self) -> str:
+        def cell(name: str, text: str) -> str:
+            latex = getattr(self._facts.get(name.replace(" ", "_")), "_repr_latex_", None)
+            return html.escape(latex() if latex and len(text) < 200 else text)
+
+        left = "text-align: left; vertical-align: top"
+        rows = "".join(
+            f'<tr><th style="{left}">{html.escape(name)}</th>'
+            f'<td style="{left}; white-space: pre-wrap">{cell(name, text)}</td></tr>'
+            for name, text in self._lines
+        )
+        shown = (
+            f"<table>{rows}</table>" if self.document is None else f"<pre>{html.escape(self.document)}</pre>"
+        )
+        if self.figure is None:
+            return shown
+        image = base64.b64encode(self.figure.to_png()).decode()
+        return f'{shown}<img src="data:image/png;base64,{image}" style="max-width: 100%">'
+
+
+class Solution(Report):
+    """What holds for a whole game."""
+
+    __module__ = "mexlab"
+
+    ruleset: str
+    period: int | None
+    """The least period. None with the status `proved` means that there is none."""
+    preperiod: int | None
+    pattern: str | None
+    """The sequence as `preperiod(period)`, up to 10,000 terms."""
+
+
+class Verdict(Report):
+    """The winner of a position."""
+
+    __module__ = "mexlab"
+
+    outcome: Outcome | None
+    value: int | Game | None
+    moves: list[Any] | None
+    """The positions that the winning moves reach. A partizan game has `left_moves` and `right_moves`."""
+
+
+class Listing(Report):
+    """A stretch of a game's sequence, a box of its table, or a summary of either."""
+
+    __module__ = "mexlab"
+
+    values: NDArray[Any]
+    """The terms: 64-bit integers, letters for outcomes, and objects for anything else."""
+    positions: NDArray[Any]
+    """The positions that match, if `positions` was given."""
+    pairs: NDArray[Any]
+    """The P-positions by index, if `pairs` was given."""
+
+    def _hold(self, key: str, dtype: str, terms: Any, shape: list[int]) -> None:
+        array: NDArray[Any] = (
+            np.array(terms, dtype) if isinstance(terms, list) else np.frombuffer(terms, dtype)
+        )
+        if array.ndim > 1 and all(type(cell) is int and abs(cell) < 2**63 for cell in array.flat):
+            array = array.astype(np.int64)
+        if key == "values" and array.size == np.prod(shape):
+            array = array.reshape(shape)
+        self._facts[key] = array
+        shown = np.array2string(array, threshold=200, separator=", ", max_line_width=70)
+        self._lines = [(key, shown), *self._lines]
+        self._text = f"{shown}\n{self._text}"
+
+
+class Survey(Report):
+    """The summary of a family of rulesets."""
+
+    __module__ = "mexlab"
+
+    rulesets: int
+    undecided: int
+    period_max: int | None
+    period_sum: int
+    preperiod_sum: int
+    counterexamples: int
+    """How many rulesets fail `check`, if that was given."""
+    top: list[dict[str, Any]]
+    records: list[dict[str, Any]]
+    """The record for each largest move."""
+    _read_rows: Callable[[], pandas.DataFrame]
+
+    def _forget(self, key: str) -> None:
+        del self._facts[key]
+        self._lines = [line for line in self._lines if line[0] != key]
+        self._text = "".join(line for line in self._text.splitlines(True) if not line.startswith(f"{key} "))
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each ruleset. A survey that had no `out` folder is run again for this."""
+        return self._read_rows()

@@ -1,0 +1,72 @@
+//! The native half of the Python package. It converts, and computes nothing.
+
+mod convert;
+mod listing;
+mod survey;
+mod value;
+mod work;
+
+use std::ffi::OsString;
+
+use mexlab::{Datum, Figure};
+use pyo3::{prelude::*, types::PyBytes};
+
+use crate::{convert::Answer, work::Request};
+
+/// Runs a command by name.
+#[pyfunction]
+fn run(py: Python, command: &str, operands: Vec<String>, request: Request) -> PyResult<Answer> {
+    let operands: Vec<&str> = operands.iter().map(String::as_str).collect();
+    Answer::new(py, request.work(py, |options| mexlab::run(command, &operands, options))?)
+}
+
+/// The table of commands.
+#[pyfunction]
+fn commands(py: Python) -> PyResult<Py<PyAny>> {
+    convert::object(py, &Datum::list(mexlab::describe_commands()))
+}
+
+/// The decimal digits of a number given in hexadecimal. Python refuses to write more than 4300 by itself.
+#[pyfunction]
+fn decimal(py: Python, hexadecimal: &str) -> PyResult<String> {
+    let number = mexlab::IBig::from_str_radix(hexadecimal, 16);
+    number
+        .map(|number| number.to_string())
+        .map_err(|cause| convert::exception(py, &mexlab::Error::input(cause.to_string())))
+}
+
+/// Runs the command line, and gives its exit status.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| mexlab::cli::main(arguments))
+}
+
+/// A picture that is drawn when it is asked for.
+#[pyclass(frozen, module = "mexlab._native")]
+struct Picture(Figure);
+
+#[pymethods]
+impl Picture {
+    fn png<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &convert::checked(py, py.detach(|| self.0.to_png()))?))
+    }
+
+    fn svg(&self, py: Python) -> PyResult<String> {
+        convert::checked(py, py.detach(|| self.0.to_svg()))
+    }
+
+    fn save(&self, py: Python, path: std::path::PathBuf) -> PyResult<()> {
+        convert::checked(py, py.detach(|| self.0.save(&path)))
+    }
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        Picture, commands, convert::Answer, decimal, listing::values, main, run, survey::Survey, value::Value,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

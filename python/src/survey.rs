@@ -1,0 +1,47 @@
+//! A survey in parts, for the Dask runner.
+
+use pyo3::{prelude::*, types::PyBytes};
+
+use crate::{convert::checked, work::Request};
+
+/// A survey with its folder open.
+#[pyclass(frozen, module = "mexlab._native")]
+pub struct Survey(mexlab::Survey, mexlab::Budget);
+
+#[pymethods]
+impl Survey {
+    #[new]
+    fn new(py: Python, template: &str, request: Request) -> PyResult<Self> {
+        request.work(py, |options| Ok(Self(mexlab::Survey::new(template, options)?, options.budget().clone())))
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.1.check().is_err()
+    }
+
+    fn manifest(&self, py: Python) -> PyResult<String> {
+        checked(py, self.0.manifest())
+    }
+
+    fn missing_parts(&self, py: Python) -> PyResult<Vec<u64>> {
+        checked(py, py.detach(|| self.0.missing_parts()))
+    }
+
+    fn add_part(&self, py: Python, part: u64, bytes: &[u8]) -> PyResult<()> {
+        checked(py, py.detach(|| self.0.add_part(part, bytes)))
+    }
+
+    /// Solves one part with no folder at hand.
+    #[staticmethod]
+    fn solve_part<'py>(
+        py: Python<'py>,
+        template: &str,
+        request: Request,
+        manifest: &str,
+        part: u64,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let bytes =
+            request.work(py, |options| mexlab::Survey::new(template, options)?.solve_part(manifest, part))?;
+        Ok(PyBytes::new(py, &bytes))
+    }
+}

@@ -1,0 +1,76 @@
+import pickle
+from fractions import Fraction
+
+import pytest
+
+import mexlab
+from mexlab import Game, Rules, Sum
+
+
+def test_values_add_and_compare():
+    assert Game("{3|1}") + Game("*") == Game("{3*|1*}")
+    assert Game([0], ["*"]) == Game("^") == -Game("v") == 1 - Game("1v")
+    assert Game("^") > 0 and Game("^") <= Fraction(1, 1024) and not Game("*") >= 0 and not Game("*") <= 0
+    assert Game("^").confused_with("*") and Game("*") != "*"
+    assert sum([Game("{1|0}")] * 2) == 1
+
+
+def test_values_hash_and_pickle():
+    assert len({Game("{0,*|0}"), Game("^*"), Game("* + ^")}) == 1
+    assert {Fraction(3, 4): "found"}[Game("{1/2|1}")] == "found" and hash(Game(10**30)) == hash(10**30)
+    deep = mexlab.play("1,2:1,3", 3001).value
+    assert pickle.loads(pickle.dumps(deep)) == deep == Game("sub(1,2:1,3)[3001]")
+
+
+def test_a_value_knows_its_measures():
+    game = Game("{3||2*|1*}")
+    assert (game.temperature, game.mean, game.stops, game.outcome) == (
+        Fraction(3, 4),
+        Fraction(9, 4),
+        (3, 2),
+        "L",
+    )
+    assert (game.left, game.right, game.reduced) == ([3], [Game("{2*|1*}")], Game("{3||2|1}"))
+    assert Game("{^2*|v}").atomic_weight == Fraction(1, 2)
+    assert game.thermograph().to_png().startswith(b"\x89PNG") and game._repr_latex_().startswith("$")
+    with pytest.raises(mexlab.InputError, match="dyadic"):
+        Game(Fraction(1, 3))
+
+
+def kayles(pins):
+    return [Sum(left, pins - take - left) for take in (1, 2) for left in range(pins - take + 1)]
+
+
+def takes(*moves):
+    return lambda heap: [heap - move for move in moves if move <= heap]
+
+
+def test_an_own_game_agrees_with_the_built_in_one():
+    assert (mexlab.values(kayles, to=100).values == mexlab.values("kayles", to=100).values).all()
+    for misere in (False, True):
+        own, built_in = (mexlab.play(rules, [9, 12], misere=misere) for rules in (takes(2, 5, 7), [2, 5, 7]))
+        assert (own.outcome, own.value, own.moves) == (built_in.outcome, built_in.value, built_in.moves)
+    own, built_in = (mexlab.play(rules, [7, 3]) for rules in (Rules(takes(1, 2), takes(1, 3)), "1,2:1,3"))
+    assert all(own[key] == built_in[key] for key in ("outcome", "value", "left_moves", "right_moves"))
+
+
+def test_any_hashable_object_is_a_position_at_any_depth():
+    def wythoff(heaps):
+        x, y = heaps
+        steps = [(k * dx, k * dy) for k in range(1, max(heaps) + 1) for dx, dy in ((1, 0), (0, 1), (1, 1))]
+        return [(x - dx, y - dy) for dx, dy in steps if dx <= x and dy <= y]
+
+    assert mexlab.play(wythoff, (4, 6)).moves == [[(3, 5)]]
+    assert mexlab.play(takes(1), 100_001).value == 1
+
+
+def test_faults_of_an_own_game_come_through():
+    with pytest.raises(ZeroDivisionError):
+        mexlab.play(lambda heap: [heap - 1 // (heap - 2)], 3)
+    with pytest.raises(mexlab.InputError):
+        mexlab.play(lambda heap: [1 - heap], 0)
+    assert mexlab.play(lambda heap: [heap + 1], 0, time_limit=0.2).status == "unknown"
+
+
+def test_rules_compare_hash_and_pickle():
+    assert {pickle.loads(pickle.dumps(Rules(kayles)))} == {Rules(kayles)}
