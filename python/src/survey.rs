@@ -12,7 +12,8 @@ pub struct Survey(mexlab::Survey, mexlab::Budget);
 impl Survey {
     #[new]
     fn new(py: Python, template: &str, request: Request) -> PyResult<Self> {
-        request.work(py, |options| Ok(Self(mexlab::Survey::new(template, options)?, options.budget().clone())))
+        request
+            .work(py, |options| Ok(Self(mexlab::Survey::new(template, options)?, options.budget().clone())))
     }
 
     fn is_out_of_time(&self) -> bool {

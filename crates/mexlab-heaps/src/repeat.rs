@@ -33,11 +33,16 @@ impl Repeat {
 
     /// The least period that holds to the end of `terms`, if there are as many as `needed` to prove it.
     pub(crate) fn least<T: PartialEq>(terms: &[T], needed: impl Fn(Self) -> usize) -> Option<Self> {
+        Self::at_end(terms).find(|&repeat| needed(repeat) <= terms.len())
+    }
+
+    /// For each period up to half the length, the longest stretch with that period that ends the terms.
+    pub(crate) fn at_end<T: PartialEq>(terms: &[T]) -> impl Iterator<Item = Self> {
         let len = terms.len();
-        let back = |index: usize| &terms[len - 1 - index];
+        let back = move |index: usize| &terms[len - 1 - index];
         // The Z-algorithm from the end: `agree[p]` of the last terms equal those p before them.
         let (mut agree, mut start, mut end) = (vec![0_u32; len / 2 + 1], 0, 0);
-        for period in 1..=len / 2 {
+        (1..=len / 2).map(move |period| {
             let mut run = if period < end { (agree[period - start] as usize).min(end - period) } else { 0 };
             while period + run < len && back(run) == back(period + run) {
                 run += 1;
@@ -46,12 +51,8 @@ impl Repeat {
             if period + run > end {
                 (start, end) = (period, period + run);
             }
-            let repeat = Self { preperiod: len - period - run, period };
-            if needed(repeat) <= len {
-                return Some(repeat);
-            }
-        }
-        None
+            Self { preperiod: len - period - run, period }
+        })
     }
 }
 

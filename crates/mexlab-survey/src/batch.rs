@@ -111,17 +111,16 @@ impl Batch {
         moves: impl Iterator<Item = usize>,
         split: usize,
     ) {
-        let (start, at) = (self.moves.len(), self.indices.len() * self.width);
+        let (start, at, width) = (self.moves.len(), self.indices.len() * self.width, self.width);
         self.moves.extend(moves);
         let (end, split) = (self.moves.len(), self.moves.len().min(start.saturating_add(split)));
-        if self.cells.len() < at + self.width {
-            self.cells.resize(at + self.width, NULL);
+        let largest = [split, end].map(|end| self.moves[start..end].last().copied().unwrap_or(0));
+        if self.cells.len() < at + width {
+            self.cells.resize(at + 64 * width, NULL);
         }
-        let row = &mut self.cells[at..at + self.width];
-        row.iter_mut().zip(variables).for_each(|(cell, value)| *cell = *value);
-        let last = |end: usize| if end > start { self.moves[end - 1] } else { 0 };
-        (row[self.variables], row[self.variables + 1]) =
-            (last(split).max(last(end)) as i64, (end - start) as i64);
+        let (own, fixed) = self.cells[at..at + width].split_at_mut(variables.len());
+        own.iter_mut().zip(variables).for_each(|(cell, value)| *cell = *value);
+        (fixed[0], fixed[1]) = (largest[0].max(largest[1]) as i64, (end - start) as i64);
         self.indices.push(index);
         self.bounds.push([start as u32, split as u32, end as u32]);
     }
@@ -153,7 +152,7 @@ impl Batch {
     }
 
     /// The moves of ruleset `at`: all of them or Left's, and Right's.
-    #[inline]
+    #[inline(always)]
     pub fn moves(&self, at: usize) -> [&[usize]; 2] {
         let [start, split, end] = self.bounds[at].map(|bound| bound as usize);
         [&self.moves[start..split], &self.moves[split..end]]
@@ -166,7 +165,7 @@ impl Batch {
     }
 
     /// Records what became of ruleset `at`, and gives its first set of moves and the cells for its results.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, at: usize, fate: Fate) -> (&[usize], &mut [i64]) {
         let cells = &mut self.cells[at * self.width..][self.variables + 2..self.width];
         cells[0] = fate as i64;

@@ -33,13 +33,18 @@ struct Best {
 
 impl Best {
     /// Rows must come in order of their number.
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, room: usize, score: i64, row: impl FnOnce(i64) -> Row) {
         if room > 0 && self.bar.is_none_or(|bar| score > bar) {
-            self.rows.push(row(score));
-            if self.rows.len() >= 2 * room {
-                self.trim(room);
-            }
+            self.admit(room, row(score));
+        }
+    }
+
+    #[cold]
+    fn admit(&mut self, room: usize, row: Row) {
+        self.rows.push(row);
+        if self.rows.len() >= 2 * room {
+            self.trim(room);
         }
     }
 
@@ -110,7 +115,7 @@ impl Summary {
             if let Some(count) = class.and_then(|class| self.classes.get_mut(cells[class] as usize)) {
                 *count += 1;
             }
-            if !survey.all_hold(&survey.checks, cells)? {
+            if !survey.checks.is_empty() && !survey.all_hold(&survey.checks, cells)? {
                 self.counterexamples += 1;
                 self.smallest.offer(COUNTEREXAMPLES, -cells[largest], row);
             }
@@ -129,7 +134,7 @@ impl Summary {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, largest: usize) -> &mut Option<Box<Row>> {
         if self.records.len() <= largest {
             self.records.resize(largest + 1, None);

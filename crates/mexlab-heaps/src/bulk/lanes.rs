@@ -4,6 +4,8 @@
 //! games are walked together for a fixed length; those that show no period by then are packed anew and walked
 //! further, until too few are left to fill a vector.
 
+use std::cell::Cell;
+
 use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32, u64x8};
 use mexlab_core::{Budget, Result};
 
@@ -16,7 +18,7 @@ use crate::{
 const LANES: usize = 512;
 
 /// The heaps that share the load of each mask.
-const GROUP: usize = 4;
+const GROUP: usize = 8;
 
 /// The vectors compared between looks at whether any game is still in the running.
 const STRIDE: usize = 16;
@@ -60,6 +62,20 @@ fn differ<S: Simd>(simd: S, these: &[Bits], others: &[Bits]) -> u64x8<S> {
     all
 }
 
+/// For the group of heaps after `layer`, the games in which one of these moves reaches a marked heap. No move
+/// is shorter than a group.
+#[inline(always)]
+fn reached<S: Simd>(simd: S, steps: &[usize], masks: &[Bits], layer: &[Bits]) -> [u64x8<S>; GROUP] {
+    let mut sums = [u64x8::splat(simd, 0); GROUP];
+    for (&step, mask) in steps.iter().zip(masks) {
+        let (mask, sources) = (mask.load(simd), &layer[layer.len() - step..][..GROUP]);
+        for (sum, source) in sums.iter_mut().zip(sources) {
+            *sum |= source.load(simd) & mask;
+        }
+    }
+    sums
+}
+
 /// A number for each game, as a vector for each binary digit.
 type Numbers<S> = [u64x8<S>; NUMBER_BITS];
 
@@ -81,104 +97,134 @@ fn by_lane<S: Simd>(simd: S, numbers: &Numbers<S>) -> [u16; LANES] {
     lanes
 }
 
+/// A game that waits for a lane.
+#[derive(Clone, Copy, Default)]
+struct Waiting {
+    game: u32,
+    /// Where its moves are.
+    start: u32,
+    count: u8,
+    /// The high four bits of its two longest moves. The games of a tile have few different moves among them.
+    tile: u8,
+}
+
 pub(super) struct Lanes {
     question: Question,
     pub(super) level: Level,
     /// The moves that some game has, from the longest down, and the games that have each.
     steps: Vec<usize>,
     masks: Vec<Bits>,
-    by_step: Vec<Bits>,
+    by_step: Box<[Bits; LONGEST + 1]>,
     /// The marked heaps of the layer being walked, after a window of heaps below the first.
     layer: Vec<Bits>,
     /// By heap, the games in which a lower layer has it.
     taken: Vec<Bits>,
     /// The terms: by heap, and then by binary digit.
     digits: Vec<Bits>,
-    /// Room for sorting the games.
-    sorted: Vec<usize>,
+    waiting: Vec<Waiting>,
+    spare: Vec<Waiting>,
+    moves: Vec<u8>,
 }
 
 impl Lanes {
     pub fn new(question: Question) -> Self {
-        let (steps, masks, layer, taken, digits, sorted) = Default::default();
+        let (steps, masks, layer, taken, digits, waiting, spare, moves) = Default::default();
         Self {
             question,
             level: Level::new(),
             steps,
             masks,
-            by_step: vec![Bits::default(); LONGEST + 1],
+            by_step: Box::new([Bits::default(); _]),
             layer,
             taken,
             digits,
-            sorted,
+            waiting,
+            spare,
+            moves,
         }
     }
 
-    /// Whether a game is quicker in a lane. There a heap costs the number of different moves in the vector,
-    /// while a game alone pays for its own moves, and dearly for short ones.
+    /// Takes game number `game`, if it is quicker in a lane. There a heap costs the number of different moves
+    /// in the vector, while a game alone pays for its own moves, and dearly for short ones.
     #[inline]
-    pub fn suit(rules: Rules) -> bool {
-        let longest = rules.moves[rules.moves.len() - 1];
-        rules.right.is_empty() && rules.start.is_none() && longest <= LONGEST.min(50 * rules.moves.len())
+    pub fn offer(&mut self, game: usize, rules: Rules) {
+        let (&[.., second, longest] | &[longest @ second]) = rules.moves else { return };
+        if rules.right.is_empty() && rules.start.is_none() && longest <= LONGEST.min(50 * rules.moves.len()) {
+            let tile = (longest / 16 * 16 + second / 16) as u8;
+            self.waiting.push(Waiting {
+                game: game as u32,
+                start: self.moves.len() as u32,
+                count: rules.moves.len() as u8,
+                tile,
+            });
+            self.moves.extend(rules.moves.iter().map(|&step| step as u8));
+        }
     }
 
-    /// Solves those of the `waiting` games that repeat soon enough, and leaves the others there.
-    pub fn solve<'a>(
-        &mut self,
-        moves: &impl Fn(usize) -> &'a [usize],
-        waiting: &mut Vec<usize>,
-        found: &mut [Option<Found>],
-        budget: &Budget,
-    ) -> Result<()> {
-        self.sort(moves, waiting);
-        for windows in WINDOWS {
-            if waiting.len() < FEWEST {
-                break;
-            }
-            for games in waiting.chunks(LANES) {
-                let most_moves = self.load(games.iter().map(|&game| moves(game)));
+    /// Solves those of the games taken that repeat soon enough, and forgets all.
+    pub fn solve(&mut self, found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
+        let mut waiting = self.sorted();
+        let outcome = WINDOWS.iter().try_for_each(|windows| {
+            let (mut left, count) = (0, if waiting.len() < FEWEST { 0 } else { waiting.len() });
+            for first in (0..count).step_by(LANES) {
+                let games = first..count.min(first + LANES);
+                let most_moves = self.load(&waiting[games.clone()]);
                 let layers = if self.question.sequence == Sequence::Values { most_moves } else { 1 };
                 let heaps = (windows * self.steps[0].max(STRIDE)).next_multiple_of(GROUP);
-                if heaps * (layers.ilog2() as usize + 1) <= MOST_VECTORS {
-                    self.run(games, heaps, layers, found);
+                if heaps * (layers.ilog2() as usize + 1) > MOST_VECTORS {
+                    continue;
+                }
+                let [preperiods, periods, maxima] = self.run(heaps, layers);
+                for (lane, at) in games.enumerate().take(LANES) {
+                    let (game, preperiod, period) =
+                        (waiting[at], preperiods[lane].into(), periods[lane].into());
+                    found[game.game as usize] = (period > 0).then_some(Found {
+                        preperiod,
+                        period,
+                        max: maxima[lane].into(),
+                        letters: 0,
+                    });
+                    (waiting[left], left) = (game, left + usize::from(period == 0));
                 }
                 budget.check()?;
             }
-            waiting.retain(|&game| found[game].is_none());
-        }
-        Ok(())
+            waiting.truncate(left);
+            Ok(())
+        });
+        self.spare = waiting;
+        self.waiting.clear();
+        self.moves.clear();
+        outcome
     }
 
-    /// Brings together games whose two longest moves are close, so that a vector has few different moves.
-    fn sort<'a>(&mut self, moves: &impl Fn(usize) -> &'a [usize], games: &mut Vec<usize>) {
-        let key = |game: usize| {
-            let moves = moves(game);
-            (moves[moves.len() - 1] / 16 * 16 + moves[moves.len().saturating_sub(2)] / 16) as u8 as usize
-        };
-        let mut places = [0; 256];
-        games.iter().for_each(|&game| places[key(game)] += 1);
+    /// The games, with those of one tile together.
+    fn sorted(&mut self) -> Vec<Waiting> {
+        let (mut sorted, mut places) = (std::mem::take(&mut self.spare), [0; 256]);
+        self.waiting.iter().for_each(|game| places[usize::from(game.tile)] += 1);
         places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        self.sorted.resize(games.len(), 0);
-        for &game in &*games {
-            let place = &mut places[key(game)];
-            self.sorted[*place] = game;
+        sorted.resize(self.waiting.len(), Waiting::default());
+        for &game in &self.waiting {
+            let place = &mut places[usize::from(game.tile)];
+            sorted[*place] = game;
             *place += 1;
         }
-        std::mem::swap(games, &mut self.sorted);
+        sorted
     }
 
-    /// Takes the moves of one game for each lane, and returns the most that any has.
-    fn load<'a>(&mut self, games: impl Iterator<Item = &'a [usize]>) -> usize {
-        let (mut most_moves, mut longest) = (0, 0);
-        for (lane, moves) in games.enumerate() {
-            moves.iter().for_each(|&step| self.by_step[step].0[lane / 64 % 8] |= 1 << (lane % 64));
-            (most_moves, longest) = (most_moves.max(moves.len()), longest.max(moves[moves.len() - 1]));
+    /// Puts one game in each lane, and returns the most moves that any has.
+    fn load(&mut self, games: &[Waiting]) -> usize {
+        let (by_step, moves, mut most_moves, mut last_tile) = (&mut *self.by_step, &self.moves[..], 0, 0);
+        for (lane, game) in games.iter().enumerate() {
+            for &step in &moves[game.start as usize..][..game.count.into()] {
+                by_step[usize::from(step)].0[lane / 64 % 8] |= 1 << (lane % 64);
+            }
+            (most_moves, last_tile) = (game.count.max(most_moves), game.tile.max(last_tile));
         }
         self.steps.clear();
-        self.steps.extend((1..=longest).rev().filter(|&step| self.by_step[step].0 != [0; 8]));
+        self.steps.extend((1..=usize::from(last_tile | 15)).rev().filter(|&step| by_step[step].0 != [0; 8]));
         self.masks.clear();
-        self.masks.extend(self.steps.iter().map(|&step| std::mem::take(&mut self.by_step[step])));
-        most_moves
+        self.masks.extend(self.steps.iter().map(|&step| std::mem::take(&mut by_step[step])));
+        most_moves.into()
     }
 
     /// Computes the terms of `heaps` heaps. The value `layers` needs no layer: it has what is left.
@@ -193,40 +239,52 @@ impl Lanes {
             buffer.resize(len, Bits(fill.to_array()));
         }
         self.layer.resize(span + heaps, Bits::default());
-        let mut near = [zero; GROUP - 1];
-        for (&step, mask) in self.steps.iter().zip(&self.masks).filter(|(step, _)| **step < GROUP) {
+        let (steps, masks) = (&self.steps[..], &self.masks[..]);
+        let (layer, all_taken, terms) = (&mut self.layer[..], &mut self.taken[..], &mut self.digits[..]);
+        let (long, mut near) = (steps.partition_point(|&step| step >= GROUP), [zero; GROUP - 1]);
+        for (step, mask) in steps[long..].iter().zip(&masks[long..]) {
             near[step - 1] = mask.load(simd);
         }
         for value in 0..=layers {
-            let below =
-                self.question.boundary == Boundary::Sink && value == usize::from(self.question.misere);
-            self.layer[..span].fill(Bits([if below { u64::MAX } else { 0 }; 8]));
-            // Under misère play a heap with no move is won, and so takes the next value.
-            let wins_when_stuck =
-                value == 0 && self.question.misere && self.question.boundary == Boundary::Wall;
-            let (mut stuck, mut occurs, mut left) = (if wins_when_stuck { used } else { zero }, zero, zero);
-            let mut latest = [self.layer[0].load(simd); GROUP - 1];
-            for first in (0..heaps).step_by(GROUP) {
-                let far = if value < layers { self.reached(simd, span + first) } else { [zero; GROUP] };
-                for (heap, far) in (first..).zip(far) {
-                    let taken = self.taken[heap].load(simd);
-                    if wins_when_stuck && let Ok(at) = self.steps.binary_search_by(|step| heap.cmp(step)) {
-                        stuck &= !self.masks[at].load(simd);
+            let (mut occurs, mut left) = (zero, zero);
+            if value == layers {
+                for (marked, taken) in layer[span..].iter_mut().zip(&*all_taken) {
+                    (*marked, occurs) = (Bits((!taken.load(simd)).to_array()), occurs | !taken.load(simd));
+                }
+            } else {
+                let below =
+                    self.question.boundary == Boundary::Sink && value == usize::from(self.question.misere);
+                layer[..span].fill(Bits([if below { u64::MAX } else { 0 }; 8]));
+                // Under misère play a heap with no move is won, and so takes the next value.
+                let wins_when_stuck =
+                    value == 0 && self.question.misere && self.question.boundary == Boundary::Wall;
+                let (mut stuck, mut latest) =
+                    (if wins_when_stuck { used } else { zero }, [layer[0].load(simd); GROUP - 1]);
+                for (first, taken) in (0..).step_by(GROUP).zip(all_taken.as_chunks_mut::<GROUP>().0) {
+                    let mut blocked = reached(simd, &steps[..long], masks, &layer[..span + first]);
+                    for heap in (0..GROUP).filter(|_| wins_when_stuck && first <= span) {
+                        if let Some(at) = steps.iter().position(|&step| step == first + heap) {
+                            stuck &= !masks[at].load(simd);
+                        }
+                        blocked[heap] |= stuck;
                     }
-                    let near = if value < layers {
-                        latest[2] & near[2] | latest[1] & near[1] | latest[0] & near[0]
-                    } else {
-                        zero
-                    };
-                    let marked = !(taken | stuck | far | near);
-                    latest = [marked, latest[0], latest[1]];
-                    self.layer[span + heap] = Bits(marked.to_array());
-                    self.taken[heap] = Bits((taken | marked).to_array());
-                    for digit in bits::ones_of(value as u64) {
-                        let slot = &mut self.digits[heap * digits + digit];
-                        *slot = Bits((slot.load(simd) | marked).to_array());
+                    for ((marked, taken), blocked) in
+                        layer[span + first..][..GROUP].iter_mut().zip(taken).zip(blocked)
+                    {
+                        let mut blocked = blocked | taken.load(simd);
+                        for (source, mask) in latest.iter().zip(&near).rev() {
+                            blocked |= *source & *mask;
+                        }
+                        latest = [!blocked, latest[0], latest[1], latest[2], latest[3], latest[4], latest[5]];
+                        (*marked, *taken) =
+                            (Bits((!blocked).to_array()), Bits((taken.load(simd) | !blocked).to_array()));
+                        (occurs, left) = (occurs | !blocked, left | !taken.load(simd));
                     }
-                    (occurs, left) = (occurs | marked, left | !(taken | marked));
+                }
+            }
+            for digit in bits::ones_of(value as u64) {
+                for (term, marked) in terms.chunks_exact_mut(digits).zip(&layer[span..]) {
+                    term[digit] = Bits((term[digit].load(simd) | marked.load(simd)).to_array());
                 }
             }
             for (digit, set) in maxima.iter_mut().enumerate() {
@@ -237,23 +295,6 @@ impl Lanes {
             }
         }
         maxima
-    }
-
-    /// For a group of heaps from place `at` of the layer, the games in which a move of at least a group
-    /// reaches a marked heap.
-    #[inline(always)]
-    fn reached<S: Simd>(&self, simd: S, at: usize) -> [u64x8<S>; GROUP] {
-        let mut sums = [u64x8::splat(simd, 0); GROUP];
-        for (&step, mask) in self.steps.iter().zip(&self.masks) {
-            if step < GROUP {
-                break;
-            }
-            let (mask, sources) = (mask.load(simd), &self.layer[at - step..][..GROUP]);
-            for (sum, source) in sums.iter_mut().zip(sources) {
-                *sum |= source.load(simd) & mask;
-            }
-        }
-        sums
     }
 
     /// Looks back from the last window for the nearest copy of it, in all lanes at once. Afterwards `taken`
@@ -288,19 +329,21 @@ impl Lanes {
     /// term at which that makes a difference.
     #[inline(always)]
     fn find_preperiods<S: Simd>(&mut self, simd: S, digits: usize, periods: &Numbers<S>) -> Numbers<S> {
-        let (zero, later) = (u64x8::splat(simd, 0), &mut self.layer);
-        later.clone_from(&self.digits);
+        self.layer.clone_from(&self.digits);
+        let (zero, terms, later) = (u64x8::splat(simd, 0), &self.digits[..], &mut self.layer[..]);
+        let cells = Cell::from_mut(&mut *later).as_slice_of_cells();
         for (digit, &moving) in periods.iter().enumerate().filter(|(_, moving)| any(**moving)) {
-            for at in digits << digit..later.len() {
-                let (here, source) = (at - (digits << digit), later[at].load(simd));
-                later[here] = Bits((source & moving | later[here].load(simd) & !moving).to_array());
+            for (here, source) in cells.iter().zip(&cells[digits << digit..]) {
+                here.set(Bits(
+                    (source.get().load(simd) & moving | here.get().load(simd) & !moving).to_array(),
+                ));
             }
         }
         let (mut comparable, mut irregular, mut preperiods) = (zero, zero, [zero; NUMBER_BITS]);
         for (heap, joining) in (0..self.taken.len()).rev().zip(&self.taken) {
             comparable |= joining.load(simd);
             irregular |=
-                comparable & differ(simd, &self.digits[heap * digits..][..digits], &later[heap * digits..]);
+                comparable & differ(simd, &terms[heap * digits..][..digits], &later[heap * digits..]);
             // Digit k of a number flips each time that the number passes a multiple of 2^k.
             for digit in &mut preperiods[..=(heap + 1).trailing_zeros() as usize] {
                 *digit ^= irregular;
@@ -316,29 +359,14 @@ impl Lanes {
         used
     }
 
-    fn run(&mut self, games: &[usize], heaps: usize, layers: usize, found: &mut [Option<Found>]) {
-        dispatch!(self.level, simd => self.run_with(simd, games, heaps, layers, found));
-    }
-
-    #[inline(always)]
-    fn run_with<S: Simd>(
-        &mut self,
-        simd: S,
-        games: &[usize],
-        heaps: usize,
-        layers: usize,
-        found: &mut [Option<Found>],
-    ) {
+    /// The preperiod, the period and the largest value in each lane. A period of 0 is one that did not show.
+    fn run(&mut self, heaps: usize, layers: usize) -> [[u16; LANES]; 3] {
         let digits = layers.ilog2() as usize + 1;
-        let maxima = self.walk(simd, heaps, layers, digits);
-        let periods = self.find_periods(simd, digits);
-        let preperiods = self.find_preperiods(simd, digits, &periods);
-        let (maxima, periods, preperiods) =
-            (by_lane(simd, &maxima), by_lane(simd, &periods), by_lane(simd, &preperiods));
-        for (lane, &game) in games.iter().enumerate().take(LANES) {
-            let (preperiod, period) = (preperiods[lane].into(), periods[lane].into());
-            found[game] =
-                (period > 0).then_some(Found { preperiod, period, max: maxima[lane].into(), letters: 0 });
-        }
+        dispatch!(self.level, simd => {
+            let maxima = self.walk(simd, heaps, layers, digits);
+            let periods = self.find_periods(simd, digits);
+            let preperiods = self.find_preperiods(simd, digits, &periods);
+            [by_lane(simd, &preperiods), by_lane(simd, &periods), by_lane(simd, &maxima)]
+        })
     }
 }

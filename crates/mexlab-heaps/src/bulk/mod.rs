@@ -63,13 +63,12 @@ pub struct Bulk {
     question: Question,
     lanes: Lanes,
     single: Single,
-    waiting: Vec<usize>,
 }
 
 impl Bulk {
     /// A solver for games that share this question.
     pub fn new(question: Question) -> Self {
-        Self { question, lanes: Lanes::new(question), single: Single::new(question), waiting: Vec::new() }
+        Self { question, lanes: Lanes::new(question), single: Single::new(question) }
     }
 
     /// Solves game `rules(i)` into `found[i]` for each i. None is undecided.
@@ -80,9 +79,8 @@ impl Bulk {
         budget: &Budget,
     ) -> Result<()> {
         found.fill(None);
-        self.waiting.clear();
-        self.waiting.extend((0..found.len()).filter(|&game| Lanes::suit(rules(game))));
-        self.lanes.solve(&|game| rules(game).moves, &mut self.waiting, found, budget)?;
+        (0..found.len()).for_each(|game| self.lanes.offer(game, rules(game)));
+        self.lanes.solve(found, budget)?;
         for (game, found) in found.iter_mut().enumerate() {
             if found.is_none() {
                 *found = self.single.solve(rules(game), budget)?;

@@ -93,28 +93,32 @@ pub(super) struct Lookup {
 struct Step<const ENTRIES: usize> {
     marked: [u16; ENTRIES],
     ahead: [u64; ENTRIES],
+    /// The first eleven bits of `ahead`, so that the next entry needs no mask after the load that it waits for.
+    next: [u16; ENTRIES],
 }
 
 impl<const ENTRIES: usize> Step<ENTRIES> {
     const BITS: u32 = ENTRIES.ilog2();
 
     fn new(moves: u64) -> Self {
-        let mut step = Self { marked: [0; ENTRIES], ahead: [0; ENTRIES] };
+        let mut step = Self { marked: [0; ENTRIES], ahead: [0; ENTRIES], next: [0; ENTRIES] };
         // Marking the first free heap leaves an entry with more blocked, which is done already.
         for blocked in (0..ENTRIES - 1).rev() {
             let heap = blocked.trailing_ones();
             let rest = (blocked | ((moves | 1) << heap) as usize) % ENTRIES;
             step.marked[blocked] = step.marked[rest] | 1 << heap;
             step.ahead[blocked] = step.ahead[rest] | moves >> (Self::BITS - heap);
+            step.next[blocked] = step.ahead[blocked] as u16 % 2048;
         }
         step
     }
 
+    /// The marked heaps at `entry`, which is the start of `blocked`. Both move on past those heaps.
     #[inline(always)]
-    fn take(&self, blocked: &mut u64) -> u64 {
-        let entry = *blocked as usize % ENTRIES;
-        *blocked = *blocked >> Self::BITS | self.ahead[entry];
-        self.marked[entry].into()
+    fn take(&self, entry: &mut usize, blocked: &mut u64) -> u64 {
+        let (here, rest) = (*entry, *blocked >> Self::BITS);
+        (*entry, *blocked) = ((rest as usize % 2048) | usize::from(self.next[here]), rest | self.ahead[here]);
+        self.marked[here].into()
     }
 }
 
@@ -127,10 +131,10 @@ impl Lookup {
 impl Settle for &Lookup {
     #[inline(always)]
     fn word(self, mut blocked: u64) -> (u64, u64) {
-        let mut marked = 0;
+        let (mut marked, mut entry) = (0, blocked as usize % 2048);
         for step in 0..5 {
-            marked |= self.wide.take(&mut blocked) << (11 * step);
+            marked |= self.wide.take(&mut entry, &mut blocked) << (11 * step);
         }
-        (marked | self.last.take(&mut blocked) << 55, blocked)
+        (marked | self.last.take(&mut (entry % 512), &mut blocked) << 55, blocked)
     }
 }

@@ -6,31 +6,13 @@ use mexlab_core::Result;
 use mexlab_values::{Dyadic, Game, Games};
 
 use super::PLAYERS;
+use crate::repeat::Repeat as Stretch;
 
 /// A pattern must be seen this many times, and over half of the table.
 const REPEATS: usize = 4;
 
 /// Rules and rises are tried with periods up to this.
 const LONGEST_PERIOD: usize = 120;
-
-/// For each shift, how many of the last terms equal those that many places before. This is the Z-algorithm,
-/// run from the end.
-pub(super) fn matches_from_end<T: Eq>(terms: &[T]) -> Vec<usize> {
-    let count = terms.len();
-    let back = |at: usize| &terms[count - 1 - at];
-    let (mut matches, mut start, mut end) = (vec![0; count], 0, 0);
-    for shift in 1..count {
-        let mut length = if shift < end { matches[shift - start].min(end - shift) } else { 0 };
-        while shift + length < count && back(length) == back(shift + length) {
-            length += 1;
-        }
-        matches[shift] = length;
-        if shift + length > end {
-            (start, end) = (shift, shift + length);
-        }
-    }
-    matches
-}
 
 /// Terms that repeat from the heap `preperiod` to the end of the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,11 +26,11 @@ pub struct Repeat<T> {
 impl<T: Clone + Eq> Repeat<T> {
     /// The period that explains the most terms, if it is seen often enough.
     fn find(terms: &[T]) -> Option<Self> {
-        let (count, matches) = (terms.len(), matches_from_end(terms));
-        let convincing =
-            |&period: &usize| period + matches[period] >= (REPEATS * period).max(count.div_ceil(2));
-        let period = (1..count).filter(convincing).min_by_key(|&period| count - matches[period])?;
-        let preperiod = count - period - matches[period];
+        let convincing = |seen: &Stretch| {
+            terms.len() - seen.preperiod >= (REPEATS * seen.period).max(terms.len().div_ceil(2))
+        };
+        let Stretch { preperiod, period } =
+            Stretch::at_end(terms).filter(convincing).min_by_key(|seen| seen.preperiod + seen.period)?;
         Some(Self { preperiod, terms: terms[preperiod..][..period].to_vec() })
     }
 }

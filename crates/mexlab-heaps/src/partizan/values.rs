@@ -3,7 +3,8 @@
 use mexlab_core::{Error, Result, UBig};
 use mexlab_values::{Game, Games};
 
-use super::{PLAYERS, Partizan, structure::matches_from_end};
+use super::{PLAYERS, Partizan};
+use crate::repeat::Repeat;
 
 /// The values of the heaps from 0 up, computed as far as they are needed or until they repeat.
 ///
@@ -41,9 +42,8 @@ impl ValueTable {
     pub fn look_for_cycle(&mut self) {
         let count = self.values.len();
         if self.cycle.is_none() && count > self.span {
-            let matches = matches_from_end(&self.values);
-            let period = (1..count).find(|&shift| matches[shift] >= self.span);
-            self.cycle = period.map(|period| (count - period - matches[period], period));
+            let found = Repeat::least(&self.values, |repeat| repeat.preperiod + repeat.period + self.span);
+            self.cycle = found.map(|repeat| (repeat.preperiod, repeat.period));
             self.next_look = count + count / 2;
         }
     }
