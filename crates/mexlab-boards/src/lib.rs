@@ -1,1 +1,9 @@
 //! Games on several coupled heaps, on graphs and with history.
+
+pub mod grid;
+pub mod mum;
+pub mod permutation;
+pub mod quadratic;
+pub mod set_nim;
+pub mod vector;
+pub mod wythoff;

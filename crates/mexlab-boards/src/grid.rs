@@ -1,0 +1,249 @@
+//! Boxes of positions on several heaps, and the solver that fills one straight from the rules.
+
+use mexlab_core::{Budget, Error, Result, Sink, Terms, UBig};
+
+/// The sizes of the heaps, in order.
+pub type Position = Vec<UBig>;
+
+/// The most winning moves that are listed for one position.
+pub const MOST_MOVES: usize = 10_000;
+
+/// A nim-value that nobody asked for is computed only if it takes fewer steps than this.
+const CHEAP: f64 = 3e7;
+
+/// What is known of one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    /// Whether the mover loses.
+    pub losing: bool,
+    /// The positions that the winning moves reach, in dictionary order.
+    pub moves: Vec<Position>,
+    /// False if there may be further winning moves.
+    pub all_moves: bool,
+}
+
+impl Decision {
+    /// The position that has these winning moves. Any past [`MOST_MOVES`] are dropped.
+    pub(crate) fn of(mut moves: Vec<Position>, all_moves: bool) -> Self {
+        moves.sort_unstable();
+        moves.dedup();
+        let all_moves = moves.is_empty() || all_moves && moves.len() <= MOST_MOVES;
+        moves.truncate(MOST_MOVES);
+        Self { losing: moves.is_empty(), moves, all_moves }
+    }
+}
+
+/// An impartial game in which no move raises a heap.
+pub trait Board {
+    /// Visits each option, perhaps more than once.
+    fn options(&self, from: &[usize], visit: &mut dyn FnMut(&[usize]));
+
+    /// A bound on the number of options of `from` and of every position below it.
+    fn most_options(&self, from: &[usize]) -> f64;
+
+    /// The most that a move takes from the first heap.
+    fn reach(&self) -> usize {
+        usize::MAX
+    }
+}
+
+/// The positions from the origin to a far corner, of which those from a near corner on are wanted.
+///
+/// A *line* is a run of positions that differ only in the last heap.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub(crate) first: Vec<usize>,
+    pub(crate) last: Vec<usize>,
+    /// The step in dictionary order for one token on each heap.
+    pub(crate) strides: Vec<usize>,
+}
+
+/// The number of positions from the origin to `last`.
+pub fn cells(last: &[UBig]) -> f64 {
+    last.iter().map(|side| side.to_f64().value() + 1.0).product()
+}
+
+pub(crate) fn widened(position: &[usize]) -> Position {
+    position.iter().map(|&heap| heap.into()).collect()
+}
+
+/// The number in a machine word, or the largest that one holds.
+pub(crate) fn clamped(number: &UBig) -> usize {
+    usize::try_from(number).unwrap_or(usize::MAX)
+}
+
+impl Grid {
+    /// The box up to `last`, of which the part from `first` on is wanted.
+    pub fn new(first: &[UBig], last: &[UBig]) -> Result<Self> {
+        if cells(last) > 1e15_f64.min(usize::MAX as f64 / 4.0) {
+            let size = Some(cells(last)).filter(|size| size.is_finite());
+            let size = size.map_or("more than 1e308".to_owned(), |size| format!("{size:.1e}"));
+            let error = Error::input(format!("this needs a table of {size} positions, past the limit of 1e15"));
+            return Err(error.with_help("no formula applies here, so ask for smaller heaps"));
+        }
+        let [first, last] = [first, last].map(|corner| corner.iter().map(clamped).collect::<Vec<_>>());
+        let mut strides = vec![1; last.len()];
+        for side in (1..last.len()).rev() {
+            strides[side - 1] = strides[side] * (last[side] + 1);
+        }
+        Ok(Self { first, last, strides })
+    }
+
+    /// The whole box up to `last`.
+    pub fn up_to(last: &[UBig]) -> Result<Self> {
+        Self::new(&vec![UBig::ZERO; last.len()], last)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.strides[0] * (self.last[0] + 1)
+    }
+
+    pub(crate) fn line_len(&self) -> usize {
+        self.last[self.last.len() - 1] + 1
+    }
+
+    pub(crate) fn index(&self, position: &[usize]) -> usize {
+        position.iter().zip(&self.strides).map(|(heap, stride)| heap * stride).sum()
+    }
+
+    /// Moves on to the next position, or to the next line if the last heap is left out.
+    pub(crate) fn step(&self, position: &mut [usize]) {
+        for (heap, &last) in position.iter_mut().zip(&self.last).rev() {
+            *heap = if *heap == last { 0 } else { *heap + 1 };
+            if *heap > 0 {
+                return;
+            }
+        }
+    }
+
+    /// Where the wanted part of a line starts, if it has one.
+    pub(crate) fn wanted(&self, line: &[usize]) -> Option<usize> {
+        line.iter().zip(&self.first).all(|(heap, first)| heap >= first).then(|| self.first[line.len()])
+    }
+
+    /// Refuses the box if solving it would take too many bytes.
+    pub fn admit(&self, bytes: f64, budget: &Budget) -> Result<()> {
+        let sides: Vec<String> = self.last.iter().map(|last| (last + 1).to_string()).collect();
+        budget.admit(bytes, format_args!("a box of {} positions", sides.join(" by ")))
+    }
+
+    /// Hands over the wanted part of a line of packed outcomes.
+    pub(crate) fn emit(&self, line: &[usize], losing: &[u64], sink: &mut Sink) -> Result<()> {
+        match self.wanted(line) {
+            None => Ok(()),
+            Some(0) => sink(Terms::Losing(losing, self.line_len())),
+            Some(from) => {
+                let starts = (from..self.line_len()).step_by(64);
+                let words: Vec<u64> = starts.map(|at| word_at(losing, at)).collect();
+                sink(Terms::Losing(&words, self.line_len() - from))
+            }
+        }
+    }
+
+    /// Computes every line of nim-values by the mex rule, keeping only those that a move can still reach.
+    pub(crate) fn fill(
+        &self,
+        board: &dyn Board,
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[usize], &[u32]) -> Result<()>,
+    ) -> Result<()> {
+        let kept = (self.strides[0] * (board.reach().min(self.last[0]) + 1)).next_power_of_two();
+        self.admit(4.0 * (kept.min(self.len()) + self.line_len()) as f64, budget)?;
+        let (mut values, mut line) = (vec![0_u32; kept.min(self.len())], Vec::new());
+        // Stamping with the position's number saves clearing the marks for each one.
+        let mut seen_at = vec![usize::MAX];
+        let (mut position, task) = (vec![0; self.last.len()], budget.task("positions", Some(self.len() as u64)));
+        let mut work = 0_u64;
+        for index in 0..self.len() {
+            board.options(&position, &mut |option| {
+                seen_at[values[self.index(option) & (kept - 1)] as usize] = index;
+                work += 1;
+            });
+            let value = seen_at.iter().take_while(|&&at| at == index).count();
+            seen_at.resize(seen_at.len().max(value + 1), usize::MAX);
+            values[index & (kept - 1)] = value as u32;
+            line.push(value as u32);
+            if line.len() == self.line_len() {
+                visit(&position[..position.len() - 1], &line)?;
+                line.clear();
+            }
+            work += 1;
+            if work >= 1 << 16 {
+                work = 0;
+                task.advance(index as u64 - task.done())?;
+            }
+            self.step(&mut position);
+        }
+        Ok(())
+    }
+
+    /// Hands over the nim-values of the wanted positions in dictionary order.
+    pub fn nim_values(&self, board: &dyn Board, budget: &Budget, sink: &mut Sink) -> Result<()> {
+        self.fill(board, budget, &mut |line, values| {
+            self.wanted(line).map_or(Ok(()), |from| sink(Terms::Nimbers(&values[from..])))
+        })
+    }
+}
+
+/// The 64 bits from bit `at` on, with zeros past the end.
+pub(crate) fn word_at(words: &[u64], at: usize) -> u64 {
+    let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+    ((word(at / 64 + 1) << 64 | word(at / 64)) >> (at % 64)) as u64
+}
+
+pub(crate) fn bit(words: &[u64], at: usize) -> bool {
+    words[at / 64] >> (at % 64) & 1 == 1
+}
+
+/// Whether the box up to a position is small enough to be filled unasked.
+pub(crate) fn is_small(position: &[UBig]) -> bool {
+    cells(position) <= CHEAP / 4.0
+}
+
+/// The nim-value of a position, if the box solver finds it in a moment.
+pub fn cheap_nim_value(board: &dyn Board, position: &[UBig], budget: &Budget) -> Result<Option<u32>> {
+    if !is_small(position) || !budget.fits(8.0 * cells(position)) {
+        return Ok(None);
+    }
+    let (grid, mut value) = (Grid::up_to(position)?, None);
+    if cells(position) * board.most_options(&grid.last) <= CHEAP {
+        grid.fill(board, budget, &mut |_, line| {
+            value = line.last().copied();
+            Ok(())
+        })?;
+    }
+    Ok(value)
+}
+
+/// Every option of a position, in dictionary order.
+pub fn options(board: &dyn Board, position: &[UBig], budget: &Budget) -> Result<Vec<Position>> {
+    let (from, mut all) = (position.iter().map(clamped).collect::<Vec<_>>(), Vec::new());
+    budget.admit(board.most_options(&from) * (48 + 24 * from.len()) as f64, "the list of moves")?;
+    board.options(&from, &mut |option| all.push(widened(option)));
+    all.sort_unstable();
+    all.dedup();
+    Ok(all)
+}
+
+/// The P-positions up to `last` by the box solver, against which the tests check every other method.
+#[cfg(test)]
+pub(crate) fn losing_plain(board: &dyn Board, last: &[usize]) -> std::collections::BTreeSet<Vec<usize>> {
+    let mut losing = std::collections::BTreeSet::new();
+    let mut keep = |line: &[usize], values: &[u32]| {
+        losing.extend((0..values.len()).filter(|&at| values[at] == 0).map(|at| [line, &[at]].concat()));
+        Ok(())
+    };
+    Grid::up_to(&widened(last)).unwrap().fill(board, &Budget::new(), &mut keep).unwrap();
+    losing
+}
+
+/// Every position up to `last`, in dictionary order.
+#[cfg(test)]
+pub(crate) fn positions(last: &[usize]) -> impl Iterator<Item = Vec<usize>> + use<> {
+    let (grid, mut next) = (Grid::up_to(&widened(last)).unwrap(), vec![0; last.len()]);
+    (0..grid.len()).map(move |_| {
+        let position = next.clone();
+        grid.step(&mut next);
+        position
+    })
+}
