@@ -49,7 +49,10 @@ fn main() -> Result<()> {
         &[[2, 0], [0, 3], [1, 1]],
     ];
     let budget = Budget::new().with_memory_limit(1 << 20);
-    println!("{:40}{:>14}{:>14}{:>8}{:>20}", "game", "plain, 8192^2", "fast, 8192^2", "ratio", "100,000^2 in 1 MiB");
+    println!(
+        "{:40}{:>14}{:>14}{:>8}{:>20}",
+        "game", "plain, 8192^2", "fast, 8192^2", "ratio", "100,000^2 in 1 MiB"
+    );
     for moves in games {
         let game = Vector::new(moves.iter().copied())?;
         let (plain, expected) = timed(|| Ok(plain_count(std::hint::black_box(moves), SIDE)))?;

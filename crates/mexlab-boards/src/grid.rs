@@ -5,6 +5,9 @@ use mexlab_core::{Budget, Error, Result, Sink, Terms, UBig};
 /// The sizes of the heaps, in order.
 pub type Position = Vec<UBig>;
 
+/// Takes the leading heaps of a line and its terms. Bits past the end of a packed line mean nothing.
+pub(crate) type Visit<'a, T> = dyn FnMut(&[usize], &[T]) -> Result<()> + 'a;
+
 /// The most winning moves that are listed for one position.
 pub const MOST_MOVES: usize = 10_000;
 
@@ -78,7 +81,8 @@ impl Grid {
         if cells(last) > 1e15_f64.min(usize::MAX as f64 / 4.0) {
             let size = Some(cells(last)).filter(|size| size.is_finite());
             let size = size.map_or("more than 1e308".to_owned(), |size| format!("{size:.1e}"));
-            let error = Error::input(format!("this needs a table of {size} positions, past the limit of 1e15"));
+            let error =
+                Error::input(format!("this needs a table of {size} positions, past the limit of 1e15"));
             return Err(error.with_help("no formula applies here, so ask for smaller heaps"));
         }
         let [first, last] = [first, last].map(|corner| corner.iter().map(clamped).collect::<Vec<_>>());
@@ -141,18 +145,14 @@ impl Grid {
     }
 
     /// Computes every line of nim-values by the mex rule, keeping only those that a move can still reach.
-    pub(crate) fn fill(
-        &self,
-        board: &dyn Board,
-        budget: &Budget,
-        visit: &mut dyn FnMut(&[usize], &[u32]) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn fill(&self, board: &dyn Board, budget: &Budget, visit: &mut Visit<u32>) -> Result<()> {
         let kept = (self.strides[0] * (board.reach().min(self.last[0]) + 1)).next_power_of_two();
         self.admit(4.0 * (kept.min(self.len()) + self.line_len()) as f64, budget)?;
         let (mut values, mut line) = (vec![0_u32; kept.min(self.len())], Vec::new());
         // Stamping with the position's number saves clearing the marks for each one.
         let mut seen_at = vec![usize::MAX];
-        let (mut position, task) = (vec![0; self.last.len()], budget.task("positions", Some(self.len() as u64)));
+        let (mut position, task) =
+            (vec![0; self.last.len()], budget.task("positions", Some(self.len() as u64)));
         let mut work = 0_u64;
         for index in 0..self.len() {
             board.options(&position, &mut |option| {

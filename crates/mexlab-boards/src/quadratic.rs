@@ -21,7 +21,9 @@ pub struct Quadratic {
 
 impl Quadratic {
     fn new(whole: IBig, roots: IBig, radicand: &UBig, divisor: IBig) -> Self {
-        let common = [&whole, &roots].iter().fold((&divisor).unsigned_abs(), |so_far, n| gcd(&so_far, &n.unsigned_abs()));
+        let common = [&whole, &roots]
+            .iter()
+            .fold((&divisor).unsigned_abs(), |so_far, n| gcd(&so_far, &n.unsigned_abs()));
         let common = IBig::from(common) * divisor.signum();
         let radicand = if roots.is_zero() { UBig::ZERO } else { radicand.clone() };
         Self { whole: whole / &common, roots: roots / &common, radicand, divisor: divisor / common }
@@ -56,7 +58,12 @@ impl Quadratic {
     pub(crate) fn plus(&self, other: &Self) -> Self {
         let mix = |own: &IBig, others: &IBig| own * &other.divisor + others * &self.divisor;
         let radicand = (&self.radicand).max(&other.radicand);
-        Self::new(mix(&self.whole, &other.whole), mix(&self.roots, &other.roots), radicand, &self.divisor * &other.divisor)
+        Self::new(
+            mix(&self.whole, &other.whole),
+            mix(&self.roots, &other.roots),
+            radicand,
+            &self.divisor * &other.divisor,
+        )
     }
 
     pub(crate) fn minus(&self, other: &Self) -> Self {
@@ -132,7 +139,10 @@ impl Quadratic {
         }
         let root = Self::sqrt(((&p - &s).pow(2) + 4_u8 * q * &r).unsigned_abs());
         let tail = root.plus(&Self::integer(p - s)).times(&Self::integer(2_u8 * r).inverse());
-        before.into_iter().rev().try_fold(tail, |tail, typed| Ok(tail.inverse().plus(&Self::integer(term(typed)?))))
+        before
+            .into_iter()
+            .rev()
+            .try_fold(tail, |tail, typed| Ok(tail.inverse().plus(&Self::integer(term(typed)?))))
     }
 
     fn read_formula(text: Text) -> Result<Self> {
@@ -146,7 +156,9 @@ impl Quadratic {
             let Some(at) = text.as_str().rfind(outside) else { continue };
             let signed = at == 0 && operators[0] == '+';
             let left = if signed { Self::integer(0) } else { Self::read_formula(text.slice(0..at))? };
-            return left.combined(&text.as_str()[at..=at], &Self::read_formula(text.skip(at + 1))?).map_err(|e| text.locate(e));
+            return left
+                .combined(&text.as_str()[at..=at], &Self::read_formula(text.skip(at + 1))?)
+                .map_err(|e| text.locate(e));
         }
         let typed = text.as_str().to_ascii_lowercase();
         let digits = typed.bytes().take_while(u8::is_ascii_digit).count();
@@ -189,7 +201,11 @@ impl Quadratic {
 impl fmt::Display for Quadratic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = (&self.roots).unsigned_abs();
-        let root = format!("{}sqrt({})", if size.is_one() { String::new() } else { format!("{size}*") }, self.radicand);
+        let root = format!(
+            "{}sqrt({})",
+            if size.is_one() { String::new() } else { format!("{size}*") },
+            self.radicand
+        );
         let sign = if self.roots < IBig::ZERO { "-" } else { "+" };
         let top = match (self.whole.is_zero(), self.divisor.is_one()) {
             _ if self.is_rational() => self.whole.to_string(),
@@ -212,13 +228,19 @@ pub struct Beatty {
 
 impl Beatty {
     pub(crate) fn new(alpha: Quadratic, beta: Quadratic) -> Self {
-        Self { inverses: [alpha.inverse(), beta.inverse()], spread: beta.minus(&alpha).inverse(), slopes: [alpha, beta] }
+        Self {
+            inverses: [alpha.inverse(), beta.inverse()],
+            spread: beta.minus(&alpha).inverse(),
+            slopes: [alpha, beta],
+        }
     }
 
     /// The pairs that hold each positive integer once, for an irrational alpha between 1 and 2.
     pub fn complementary(alpha: Quadratic) -> Result<Self> {
         if alpha.is_rational() || !alpha.floor().is_one() {
-            return Err(Error::input(format!("alpha must be irrational and between 1 and 2, and {alpha} is not")));
+            return Err(Error::input(format!(
+                "alpha must be irrational and between 1 and 2, and {alpha} is not"
+            )));
         }
         let beta = alpha.times(&alpha.minus(&Quadratic::integer(1)).inverse());
         Ok(Self::new(alpha, beta))
@@ -286,9 +308,14 @@ mod tests {
         ] {
             let number = read(formula).unwrap();
             assert_eq!(number.continued_fraction().unwrap(), fraction);
-            assert_eq!([read(fraction).unwrap(), read(&number.to_string()).unwrap()], [number.clone(), number]);
+            assert_eq!(
+                [read(fraction).unwrap(), read(&number.to_string()).unwrap()],
+                [number.clone(), number]
+            );
         }
-        for bad in ["", "1.5", "1/0", "sqrt(-2)", "sqrt(2)+sqrt(3)", "[1;2,3]", "[1;()]", "pi", "2^3", "(", "sqrt"] {
+        for bad in
+            ["", "1.5", "1/0", "sqrt(-2)", "sqrt(2)+sqrt(3)", "[1;2,3]", "[1;()]", "pi", "2^3", "(", "sqrt"]
+        {
             assert!(read(bad).is_err(), "{bad}");
         }
     }

@@ -58,7 +58,9 @@ impl Mum {
         match self.units.polynomial() {
             _ if self.units.admits(heap) => Ok(()),
             Some(_) => Err(Error::input(format!("a heap must lie between 1 and {}", size - 1))),
-            None => Err(Error::input(format!("a heap must be positive and coprime to {size}, and {heap} is not"))),
+            None => {
+                Err(Error::input(format!("a heap must be positive and coprime to {size}, and {heap} is not")))
+            }
         }
     }
 
@@ -73,7 +75,8 @@ impl Mum {
 
     /// The heap into which a position merges before anybody moves, if it does.
     pub fn merged(&self, heaps: &[UBig]) -> Result<Option<UBig>> {
-        let merges = self.rule == Consolidation::Auto && heaps.iter().all(|heap| *heap < self.units.size().into());
+        let merges =
+            self.rule == Consolidation::Auto && heaps.iter().all(|heap| *heap < self.units.size().into());
         if merges { self.consolidated(heaps) } else { Ok(None) }
     }
 
@@ -99,7 +102,9 @@ impl Mum {
     pub fn nim_value(&self, heaps: &[UBig]) -> Option<u64> {
         let (product, live) = (self.units.product(heaps), heaps.iter().filter(|heap| !heap.is_one()).count());
         match self.rule {
-            Consolidation::None => Some(heaps.iter().fold(0, |total, heap| total ^ self.units.rank(heap % self.units.size()))),
+            Consolidation::None => {
+                Some(heaps.iter().fold(0, |total, heap| total ^ self.units.rank(heap % self.units.size())))
+            }
             Consolidation::Stranded if product != 1 && live > 1 => None,
             _ => Some(self.units.rank(product)),
         }
@@ -114,13 +119,18 @@ impl Mum {
         budget.admit(heaps.len() as f64 * bytes as f64, "the list of winning moves")?;
         let mut moves: Vec<Position> = if self.rule == Consolidation::None {
             let total = self.nim_value(heaps).unwrap_or_default();
-            let left = |heap: &UBig| self.lowered(heap, self.units.ranked(self.units.rank(heap % self.units.size()) ^ total)?);
+            let left = |heap: &UBig| {
+                self.lowered(heap, self.units.ranked(self.units.rank(heap % self.units.size()) ^ total)?)
+            };
             (0..heaps.len()).filter_map(|at| Some(replaced(heaps, at, left(&heaps[at])?))).collect()
         } else {
             self.cancelling(heaps).map(|(at, left)| replaced(heaps, at, left)).collect()
         };
-        if self.rule == Consolidation::Free || self.rule == Consolidation::Stranded && self.is_stranded(heaps) {
-            moves.extend(self.consolidated(heaps)?.and_then(|heap| self.lowered(&heap, 1)).map(|left| vec![left]));
+        if self.rule == Consolidation::Free || self.rule == Consolidation::Stranded && self.is_stranded(heaps)
+        {
+            moves.extend(
+                self.consolidated(heaps)?.and_then(|heap| self.lowered(&heap, 1)).map(|left| vec![left]),
+            );
         }
         Ok(Decision::of(moves, true))
     }
@@ -131,7 +141,8 @@ impl Mum {
             Some(heap) => return self.subtractions(&[heap], budget),
             None => self.subtractions(heaps, budget)?,
         };
-        let stranded = || self.units.product(heaps) != 1 && all.iter().all(|option| self.units.product(option) != 1);
+        let stranded =
+            || self.units.product(heaps) != 1 && all.iter().all(|option| self.units.product(option) != 1);
         if (self.rule == Consolidation::Free || self.rule == Consolidation::Stranded && stranded())
             && let Some(heap) = self.consolidated(heaps)?
         {
@@ -143,9 +154,13 @@ impl Mum {
     fn subtractions(&self, heaps: &[UBig], budget: &Budget) -> Result<Vec<Position>> {
         let limit = |heap: &UBig| u64::try_from(heap).unwrap_or(u64::MAX).min(self.units.size());
         let bytes = heaps.iter().map(|heap| 48 + 8 * heap.as_words().len()).sum::<usize>() as f64;
-        budget.check_memory((heaps.iter().map(|heap| limit(heap) as f64).sum::<f64>() * 2.0 * bytes) as usize)?;
+        budget.check_memory(
+            (heaps.iter().map(|heap| limit(heap) as f64).sum::<f64>() * 2.0 * bytes) as usize,
+        )?;
         let from = |at: usize| {
-            let left = (1..limit(&heaps[at])).map(move |take| &heaps[at] - take).filter(|left| self.units.admits(left));
+            let left = (1..limit(&heaps[at]))
+                .map(move |take| &heaps[at] - take)
+                .filter(|left| self.units.admits(left));
             left.map(move |left| replaced(heaps, at, left))
         };
         Ok((0..heaps.len()).flat_map(from).collect())

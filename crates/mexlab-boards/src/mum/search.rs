@@ -48,16 +48,24 @@ impl<'a> Search<'a> {
                 continue;
             }
             let size = self.game.units.size();
-            let most = position.iter().map(|heap| heap.try_into().unwrap_or(size).min(size)).fold(0, u64::saturating_add);
+            let most = position
+                .iter()
+                .map(|heap| heap.try_into().unwrap_or(size).min(size))
+                .fold(0, u64::saturating_add);
             let cost = most.saturating_mul(position.iter().map(|heap| heap.as_words().len() as u64).sum());
-            self.steps = self.steps.checked_sub(cost).ok_or_else(|| Error::budget("the limit on steps ran out"))?;
+            self.steps =
+                self.steps.checked_sub(cost).ok_or_else(|| Error::budget("the limit on steps ran out"))?;
             let options = self.game.options(&position, budget)?;
-            let (known, open): (Vec<_>, Vec<_>) = options.iter().map(|option| live(option)).partition(|option| self.values.contains_key(option));
+            let (known, open): (Vec<_>, Vec<_>) = options
+                .iter()
+                .map(|option| live(option))
+                .partition(|option| self.values.contains_key(option));
             let each = 96 + position.iter().map(|heap| 24 + 8 * heap.as_words().len()).sum::<usize>();
             if open.is_empty() {
                 let mut seen: Vec<u64> = known.iter().map(|option| self.values[option]).collect();
                 seen.sort_unstable();
-                self.values.insert(position, seen.into_iter().fold(0, |mex, value| mex + u64::from(value == mex)));
+                self.values
+                    .insert(position, seen.into_iter().fold(0, |mex, value| mex + u64::from(value == mex)));
                 self.bytes += each;
             } else {
                 waiting.push(position);

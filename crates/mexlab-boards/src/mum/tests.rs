@@ -13,9 +13,14 @@ fn field(q: u64, modulus: u64, rule: Consolidation) -> Mum {
 fn claims(game: &Mum, most: u64) -> [bool; 2] {
     let (mut search, mut census, budget) = (Search::new(game, u64::MAX), Census::default(), Budget::new());
     search.census(3, most, &mut census, &budget).unwrap();
-    let sample = positions(&[most as usize; 3]).filter(|heaps| heaps.is_sorted()).map(|heaps| widened(&heaps));
+    let sample =
+        positions(&[most as usize; 3]).filter(|heaps| heaps.is_sorted()).map(|heaps| widened(&heaps));
     for heaps in sample.filter(|heaps| heaps.iter().all(|heap| game.units.admits(heap))) {
-        assert_eq!(game.decide(&heaps, &budget).unwrap(), search.decide(&heaps, &budget).unwrap(), "{game:?} {heaps:?}");
+        assert_eq!(
+            game.decide(&heaps, &budget).unwrap(),
+            search.decide(&heaps, &budget).unwrap(),
+            "{game:?} {heaps:?}"
+        );
         let value = search.nim_value(&heaps, &budget).unwrap();
         assert!(game.nim_value(&heaps).is_none_or(|formula| formula == value), "{game:?} {heaps:?}");
     }
@@ -54,7 +59,10 @@ fn check_values() {
     }
     assert_eq!(Units::field(256, Option::None).unwrap().product(&widened(&[87, 131])), 193);
     assert_eq!(modular(15, None).nim_value(&widened(&[11, 11, 13])), Some(6));
-    assert_eq!(Search::new(&modular(5, Stranded), 1000).nim_value(&widened(&[3, 3]), &Budget::new()).unwrap(), 1);
+    assert_eq!(
+        Search::new(&modular(5, Stranded), 1000).nim_value(&widened(&[3, 3]), &Budget::new()).unwrap(),
+        1
+    );
     assert_eq!(Units::modular(360).prime_powers(), [8, 9, 5]);
     assert!([(6, 7), (8, 9), (8, 19)].iter().all(|&(q, modulus)| Units::field(q, Some(modulus)).is_err()));
 }

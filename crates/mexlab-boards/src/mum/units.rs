@@ -14,14 +14,20 @@ pub struct Units {
 
 /// The coefficients of a polynomial, from the constant term up.
 fn digits(code: u64, p: u64) -> Vec<u64> {
-    std::iter::successors(Some(code), |rest| Some(rest / p)).take_while(|&rest| rest > 0).map(|rest| rest % p).collect()
+    std::iter::successors(Some(code), |rest| Some(rest / p))
+        .take_while(|&rest| rest > 0)
+        .map(|rest| rest % p)
+        .collect()
 }
 
 /// The code of the remainder after division by a monic polynomial.
 fn remainder(mut terms: Vec<u64>, monic: &[u64], p: u64) -> u64 {
     while terms.len() >= monic.len() {
         let (lead, start) = (terms[terms.len() - 1], terms.len() - monic.len());
-        terms[start..].iter_mut().zip(monic).for_each(|(term, factor)| *term = (*term + (p - lead) * factor) % p);
+        terms[start..]
+            .iter_mut()
+            .zip(monic)
+            .for_each(|(term, factor)| *term = (*term + (p - lead) * factor) % p);
         terms.pop();
     }
     terms.iter().rev().fold(0, |code, term| code * p + term)
@@ -53,9 +59,13 @@ impl Units {
         let least = || (q..2 * q).find(|&code| factor(code, p).is_none()).unwrap_or(q);
         let polynomial = polynomial.unwrap_or_else(least);
         let fault = match polynomial {
-            _ if !(q..2 * q).contains(&polynomial) => format!("must be monic of degree {}: from {q} to {}", q.ilog(p), 2 * q - 1),
+            _ if !(q..2 * q).contains(&polynomial) => {
+                format!("must be monic of degree {}: from {q} to {}", q.ilog(p), 2 * q - 1)
+            }
             _ => match factor(polynomial, p) {
-                Some(divisor) => format!("must be irreducible, and the polynomial {divisor} divides {polynomial}"),
+                Some(divisor) => {
+                    format!("must be irreducible, and the polynomial {divisor} divides {polynomial}")
+                }
                 None => return Ok(Self { size: q, primes: vec![p], polynomial: Some(polynomial) }),
             },
         };
@@ -74,7 +84,9 @@ impl Units {
 
     /// The prime powers whose product is the modulus. A field has none.
     pub fn prime_powers(&self) -> Vec<u64> {
-        let power = |&p: &u64| (1..=self.size.ilog(p)).map(|times| p.pow(times)).rfind(|&power| self.size.is_multiple_of(power));
+        let power = |&p: &u64| {
+            (1..=self.size.ilog(p)).map(|times| p.pow(times)).rfind(|&power| self.size.is_multiple_of(power))
+        };
         self.primes.iter().filter(|_| self.polynomial.is_none()).filter_map(power).collect()
     }
 

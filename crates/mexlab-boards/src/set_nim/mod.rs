@@ -132,7 +132,9 @@ impl SetNim {
     /// The winner of a position, with all winning moves if it is small and else with some.
     pub fn decide(&self, position: &[UBig], method: Method, budget: &Budget) -> Result<Known<Decision>> {
         let tabled = || Ok(Claim::proved("table").of(self.decide_by_table(position, budget)?));
-        if method == Method::Table || method == Method::Auto && grid::is_small(position) && self.fits(position, budget) {
+        if method == Method::Table
+            || method == Method::Auto && grid::is_small(position) && self.fits(position, budget)
+        {
             return tabled();
         }
         if let Some((runs, order)) = self.as_runs()
@@ -147,7 +149,10 @@ impl SetNim {
             return Ok(rule.claim().of(decision));
         }
         match self.simplified(position) {
-            Some(step) => Ok(step.game.decide(&step.position, method, budget)?.map(|small| step.lifted(position, small))),
+            Some(step) => Ok(step
+                .game
+                .decide(&step.position, method, budget)?
+                .map(|small| step.lifted(position, small))),
             None if method == Method::Formula => Err(Error::input(format!("no formula is known for {self}"))),
             None => tabled(),
         }
@@ -181,8 +186,10 @@ impl fmt::Display for SetNim {
                 write!(f, "{}-nim({n},{k})", if ring { "circular" } else { "path" })
             }
             _ => {
-                let members = |set: &[usize]| set.iter().map(|stack| (stack + 1).to_string()).collect::<Vec<_>>();
-                let sets: String = self.sets.iter().map(|set| format!(",{{{}}}", members(set).join(","))).collect();
+                let members =
+                    |set: &[usize]| set.iter().map(|stack| (stack + 1).to_string()).collect::<Vec<_>>();
+                let sets: String =
+                    self.sets.iter().map(|set| format!(",{{{}}}", members(set).join(","))).collect();
                 write!(f, "set-nim({}{sets})", self.stacks)
             }
         }

@@ -45,13 +45,18 @@ impl Step {
             }
             lifted
         };
-        Decision::of(small.moves.iter().map(lift).collect(), small.all_moves && matches!(self.change, Change::Drop(_)))
+        Decision::of(
+            small.moves.iter().map(lift).collect(),
+            small.all_moves && matches!(self.change, Change::Drop(_)),
+        )
     }
 }
 
 /// The invariant vectors of the solved games.
 fn known_invariants(Runs { ring, n, k }: Runs) -> Vec<Vec<usize>> {
-    let every = |gap: usize| (0..gap).map(move |start| (0..n).map(|place| usize::from(place % gap == start)).collect());
+    let every = |gap: usize| {
+        (0..gap).map(move |start| (0..n).map(|place| usize::from(place % gap == start)).collect())
+    };
     match (ring, n, k) {
         (true, 4, 2) | (true, 8, 3) => every(2).collect(),
         (true, 6, 3) => every(3).chain(every(2)).collect(),
@@ -64,7 +69,9 @@ fn known_invariants(Runs { ring, n, k }: Runs) -> Vec<Vec<usize>> {
 
 impl SetNim {
     fn regrouped(&self, position: &[UBig], groups: Vec<Vec<usize>>, change: Change) -> Step {
-        let kept = |set: &Vec<usize>| (0..groups.len()).filter(|&at| set.binary_search(&groups[at][0]).is_ok()).collect();
+        let kept = |set: &Vec<usize>| {
+            (0..groups.len()).filter(|&at| set.binary_search(&groups[at][0]).is_ok()).collect()
+        };
         let position = groups.iter().map(|group| group.iter().map(|&stack| &position[stack]).sum()).collect();
         Step { change, game: Self::new(groups.len(), self.sets.iter().map(kept)), position, groups }
     }
@@ -80,13 +87,15 @@ impl SetNim {
     }
 
     pub(super) fn dropping(&self, position: &[UBig], empty: Vec<usize>) -> Step {
-        let groups = (0..self.stacks).filter(|stack| !empty.contains(stack)).map(|stack| vec![stack]).collect();
+        let groups =
+            (0..self.stacks).filter(|stack| !empty.contains(stack)).map(|stack| vec![stack]).collect();
         self.regrouped(position, groups, Change::Drop(empty))
     }
 
     /// The next step that needs no invariant vector. The last stack is never dropped.
     pub(super) fn simplified(&self, position: &[UBig]) -> Option<Step> {
-        let empty: Vec<usize> = (0..self.stacks).filter(|&stack| position[stack].is_zero()).take(self.stacks - 1).collect();
+        let empty: Vec<usize> =
+            (0..self.stacks).filter(|&stack| position[stack].is_zero()).take(self.stacks - 1).collect();
         if empty.is_empty() { self.merging(position) } else { Some(self.dropping(position, empty)) }
     }
 
@@ -119,11 +128,14 @@ impl SetNim {
         loop {
             let (game, at) = steps.last().map_or((self, position), |step| (&step.game, &step.position));
             let observed = || {
-                let step = seen.iter().filter(|_| game == self).find_map(|vector| game.subtracting(at, vector))?;
+                let step =
+                    seen.iter().filter(|_| game == self).find_map(|vector| game.subtracting(at, vector))?;
                 Some(Claim::new(mexlab_core::Status::Observed, "table").of(step))
             };
             let plain = || Some(Claim::proved("reduction").of(game.simplified(at)?));
-            let Some(next) = game.invariant_step(at).or_else(observed).or_else(plain) else { return claim.of(steps) };
+            let Some(next) = game.invariant_step(at).or_else(observed).or_else(plain) else {
+                return claim.of(steps);
+            };
             claim = claim.and(next.claim);
             steps.push(next.value);
         }

@@ -14,13 +14,23 @@ const LINEAR: &[(usize, usize, u8, &[&str])] = &[
     (5, 2, 9, &["a = c, a+b = d+e"]),
     (5, 3, 8, &["a = 0, b = e = c+d"]),
     (6, 3, 7, &["a+b = d+e, b+c = e+f"]),
-    (7, 3, 7, &["b+c+d = e+f+g, b <= g", "a+b = c+d <= d+e, c+d <= e+f or a+b = d+e <= c+d, d+e <= e+f or a+b = e+f <= c+d, e+f <= d+e"]),
+    (
+        7,
+        3,
+        7,
+        &[
+            "b+c+d = e+f+g, b <= g",
+            "a+b = c+d <= d+e, c+d <= e+f or a+b = d+e <= c+d, d+e <= e+f or a+b = e+f <= c+d, e+f <= d+e",
+        ],
+    ),
     (
         7,
         4,
         5,
-        &["a = b = 0 < c = g = d+e+f or a = b = c = d = e = f = g or 0 < a = b < e, c = g, d = f, a+c = d+e \
-           or a = f < b, a < e, a < c, b+c = d+e = g+a or a = f < b, a < e, a < d, b+c = d+e = g+a"],
+        &[
+            "a = b = 0 < c = g = d+e+f or a = b = c = d = e = f = g or 0 < a = b < e, c = g, d = f, a+c = d+e \
+           or a = f < b, a < e, a < c, b+c = d+e = g+a or a = f < b, a < e, a < d, b+c = d+e = g+a",
+        ],
     ),
     (8, 6, 3, &["a = 0, b = h = c+d = f+g", "e = b <= c+g or e = c+g <= b"]),
 ];
@@ -48,17 +58,27 @@ impl Rule {
             _ if k + 1 == n => Kind::Level,
             (_, 6, 4) => Kind::SixFour,
             (_, 8, 3) => Kind::EightThree,
-            _ => LINEAR.iter().find(|rule| (rule.0, rule.1) == (n, k)).map(|rule| Kind::Linear(rule.2, rule.3))?,
+            _ => LINEAR
+                .iter()
+                .find(|rule| (rule.0, rule.1) == (n, k))
+                .map(|rule| Kind::Linear(rule.2, rule.3))?,
         };
         Some(Self { runs, kind })
     }
 
     pub fn claim(&self) -> Claim {
-        let up_to = |most: u8| Claim::formula("formula", format!("circular-nim({},{}) with stacks <= {most}", self.runs.n, self.runs.k));
+        let up_to = |most: u8| {
+            Claim::formula(
+                "formula",
+                format!("circular-nim({},{}) with stacks <= {most}", self.runs.n, self.runs.k),
+            )
+        };
         match self.kind {
             Kind::Nim | Kind::Level => Claim::proved("formula"),
             Kind::Path if self.runs.n == self.runs.k => Claim::proved("formula"),
-            Kind::Path => Claim::formula("formula", "path-nim with n <= 7 and stacks <= 4, or n <= 9 and stacks <= 2"),
+            Kind::Path => {
+                Claim::formula("formula", "path-nim with n <= 7 and stacks <= 4, or n <= 9 and stacks <= 2")
+            }
             Kind::Linear(most, _) => up_to(most),
             Kind::SixFour => up_to(6),
             Kind::EightThree => up_to(5),
@@ -74,11 +94,14 @@ impl Rule {
                 (0..from.len()).filter(|&at| &from[at] ^ &total < from[at]).map(lowered).collect()
             }
             Kind::Level => vec![vec![from.iter().min().cloned().unwrap_or_default(); from.len()]],
-            Kind::Path => (0..=from.len() - self.runs.k).flat_map(|start| balanced(from, start, self.runs.k)).collect(),
+            Kind::Path => {
+                (0..=from.len() - self.runs.k).flat_map(|start| balanced(from, start, self.runs.k)).collect()
+            }
             Kind::Linear(_, clauses) => {
                 let cases = linear::cases(clauses, from.len());
                 self.in_every_view(from, budget, |view| {
-                    let each = |set: Vec<usize>| cases.iter().find_map(|case| linear::lowered(case, view, &set));
+                    let each =
+                        |set: Vec<usize>| cases.iter().find_map(|case| linear::lowered(case, view, &set));
                     self.runs.sets().filter_map(each).collect()
                 })?
             }
@@ -91,7 +114,12 @@ impl Rule {
     }
 
     /// What `find` gives for each rotation and reflection of a ring, turned back.
-    fn in_every_view(&self, from: &[UBig], budget: &Budget, find: impl Fn(&[UBig]) -> Vec<Position>) -> Result<Vec<Position>> {
+    fn in_every_view(
+        &self,
+        from: &[UBig],
+        budget: &Budget,
+        find: impl Fn(&[UBig]) -> Vec<Position>,
+    ) -> Result<Vec<Position>> {
         let (n, mut all) = (from.len(), Vec::new());
         for (start, step) in (0..n).flat_map(|start| [(start, 1), (start, n - 1)]) {
             budget.check()?;
@@ -140,8 +168,11 @@ fn six_four(from: &[UBig]) -> Option<Position> {
                 (least_and.bit(place), u.bit(place) & digit),
             ];
             let tied = (0..4).filter(|at| state >> at & 1 == 1);
-            if layers[layers.len() - 1][usize::from(state)].is_some() && tied.clone().all(|at| ordered[at].0 <= ordered[at].1) {
-                next[tied.filter(|&at| ordered[at].0 == ordered[at].1).map(|at| 1 << at).sum::<usize>()] = Some((state, digit));
+            if layers[layers.len() - 1][usize::from(state)].is_some()
+                && tied.clone().all(|at| ordered[at].0 <= ordered[at].1)
+            {
+                next[tied.filter(|&at| ordered[at].0 == ordered[at].1).map(|at| 1 << at).sum::<usize>()] =
+                    Some((state, digit));
             }
         }
         layers.push(next);
@@ -165,7 +196,8 @@ fn eight_three(from: &[UBig], budget: &Budget) -> Result<Decision> {
     rest.iter_mut().enumerate().for_each(|(place, size)| *size -= &from[lowest[place % 2]]);
     let dropped = ring.dropping(&rest, lowest.to_vec());
     let small = match dropped.game.merging(&dropped.position).filter(|_| dropped.game.as_runs().is_none()) {
-        Some(merged) => merged.lifted(&dropped.position, merged.game.decide(&merged.position, Method::Formula, budget)?.value),
+        Some(merged) => merged
+            .lifted(&dropped.position, merged.game.decide(&merged.position, Method::Formula, budget)?.value),
         None => dropped.game.decide(&dropped.position, Method::Formula, budget)?.value,
     };
     Ok(Decision::of(dropped.lifted(from, small).moves, false))

@@ -19,7 +19,12 @@ impl SetNim {
     }
 
     /// Visits each position of the box, and says whether it loses.
-    fn sweep(&self, grid: &Grid, budget: &Budget, mut visit: impl FnMut(&[usize], bool) -> Result<()>) -> Result<()> {
+    fn sweep(
+        &self,
+        grid: &Grid,
+        budget: &Budget,
+        mut visit: impl FnMut(&[usize], bool) -> Result<()>,
+    ) -> Result<()> {
         grid.admit(self.bytes(grid), budget)?;
         let (masks, words, kept) = (self.memberships().concat(), self.sets.len().div_ceil(32), kept(grid));
         let (mut reaches, mut position, mut slot) = (vec![0_u32; kept * words], vec![0; self.stacks], 0);
@@ -28,7 +33,9 @@ impl SetNim {
             let mut any = 0;
             for word in 0..words {
                 let mut sets = 0;
-                for (stack, (_, &back)) in position.iter().zip(&grid.strides).enumerate().filter(|(_, (size, _))| **size > 0) {
+                for (stack, (_, &back)) in
+                    position.iter().zip(&grid.strides).enumerate().filter(|(_, (size, _))| **size > 0)
+                {
                     let below = if back <= slot { slot - back } else { slot + kept - back };
                     sets |= reaches[below * words + word] & masks[stack * words + word];
                 }
@@ -96,7 +103,8 @@ impl SetNim {
             budget.check()?;
             let (step, ones) = (grid.index(vector), || (0..self.stacks).filter(|&stack| vector[stack] == 1));
             let keeps = |at: &Vec<usize>| {
-                (ones().any(|stack| at[stack] == grid.last[stack]) || numbers.contains(&(grid.index(at) + step)))
+                (ones().any(|stack| at[stack] == grid.last[stack])
+                    || numbers.contains(&(grid.index(at) + step)))
                     && (ones().any(|stack| at[stack] == 0) || numbers.contains(&(grid.index(at) - step)))
             };
             let is_part = |part: &Vec<usize>| part.iter().zip(vector).all(|(part, whole)| part <= whole);

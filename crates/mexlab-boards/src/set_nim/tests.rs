@@ -21,13 +21,28 @@ fn decide(game: &SetNim, position: &[UBig], method: Method) -> Decision {
 }
 
 fn is_move(game: &SetNim, from: &[UBig], to: &[UBig]) -> bool {
-    let fits = |set: &Vec<usize>| (0..from.len()).all(|at| to[at] == from[at] || to[at] < from[at] && set.contains(&at));
+    let fits = |set: &Vec<usize>| {
+        (0..from.len()).all(|at| to[at] == from[at] || to[at] < from[at] && set.contains(&at))
+    };
     from != to && game.sets.iter().any(fits)
 }
 
 fn solved() -> impl Iterator<Item = (SetNim, usize)> {
-    let rings = [(4, 1, 7), (4, 2, 12), (4, 3, 5), (5, 2, 9), (5, 3, 8), (6, 3, 7), (6, 4, 6), (7, 3, 5), (7, 4, 5), (8, 3, 3), (8, 6, 3)];
-    let rows = (2..=9_usize).flat_map(|n| (n.div_ceil(2)..=n).map(move |k| (SetNim::path(n, k), if n < 7 { 4 } else { 2 })));
+    let rings = [
+        (4, 1, 7),
+        (4, 2, 12),
+        (4, 3, 5),
+        (5, 2, 9),
+        (5, 3, 8),
+        (6, 3, 7),
+        (6, 4, 6),
+        (7, 3, 5),
+        (7, 4, 5),
+        (8, 3, 3),
+        (8, 6, 3),
+    ];
+    let rows = (2..=9_usize)
+        .flat_map(|n| (n.div_ceil(2)..=n).map(move |k| (SetNim::path(n, k), if n < 7 { 4 } else { 2 })));
     rings.into_iter().map(|(n, k, most)| (SetNim::circular(n, k), most)).chain(rows)
 }
 
@@ -45,11 +60,17 @@ fn check_values() {
         (SetNim::circular(5, 2), "39574", &["38374"]),
     ] {
         let stacks = |digits: &str| digits.bytes().map(|digit| UBig::from(digit - b'0')).collect::<Vec<_>>();
-        assert_eq!(decide(&game, &stacks(from), Method::Auto).moves, moves.iter().map(|to| stacks(to)).collect::<Vec<_>>());
+        assert_eq!(
+            decide(&game, &stacks(from), Method::Auto).moves,
+            moves.iter().map(|to| stacks(to)).collect::<Vec<_>>()
+        );
     }
-    for (n, k, expected) in [(4, 2, "1010 0101"), (7, 3, "1111111"), (6, 3, "101010 100100 010101 010010 001001"), (6, 4, "")] {
+    for (n, k, expected) in
+        [(4, 2, "1010 0101"), (7, 3, "1111111"), (6, 3, "101010 100100 010101 010010 001001"), (6, 4, "")]
+    {
         let vectors = SetNim::circular(n, k).invariants(&widened(&vec![5; n]), &Budget::new()).unwrap().1;
-        let shown: Vec<String> = vectors.iter().map(|vector| vector.iter().map(usize::to_string).collect()).collect();
+        let shown: Vec<String> =
+            vectors.iter().map(|vector| vector.iter().map(usize::to_string).collect()).collect();
         assert_eq!(shown.join(" "), expected);
     }
 }
@@ -60,13 +81,21 @@ fn formulas_and_traces_match_the_table() {
     for (game, most) in solved() {
         let losing = losing(&game, &vec![most; game.stacks]);
         let wide: BTreeSet<_> = losing.iter().map(|position| widened(position)).collect();
-        let others: Vec<_> = (0..300).map(|_| (0..game.stacks).map(|_| random.usize(..=most).into()).collect()).collect();
+        let others: Vec<_> =
+            (0..300).map(|_| (0..game.stacks).map(|_| random.usize(..=most).into()).collect()).collect();
         for from in wide.iter().step_by(wide.len() / 200 + 1).chain(&others) {
             let decision = decide(&game, from, Method::Formula);
             assert_eq!(decision.losing, wide.contains(from), "{game} {from:?}");
-            assert!(decision.moves.iter().all(|to| wide.contains(to) && is_move(&game, from, to)), "{game} {from:?}");
+            assert!(
+                decision.moves.iter().all(|to| wide.contains(to) && is_move(&game, from, to)),
+                "{game} {from:?}"
+            );
             if let Some(step) = game.trace(from, &[]).value.last() {
-                assert_eq!(decide(&step.game, &step.position, Method::Table).losing, decision.losing, "{game} {from:?}");
+                assert_eq!(
+                    decide(&step.game, &step.position, Method::Table).losing,
+                    decision.losing,
+                    "{game} {from:?}"
+                );
             }
         }
     }
@@ -84,7 +113,9 @@ fn huge_stacks_have_a_move_to_a_position_that_has_none() {
 
 #[test]
 fn more_sets_than_a_word_holds() {
-    let sets = (0..256_u32).filter(|set| set.count_ones() == 3).map(|set| (0..8).filter(|at| set >> at & 1 == 1).collect());
+    let sets = (0..256_u32)
+        .filter(|set| set.count_ones() == 3)
+        .map(|set| (0..8).filter(|at| set >> at & 1 == 1).collect());
     let (game, last) = (SetNim::new(8, sets), [2, 2, 1, 2, 1, 2, 2, 1]);
     assert_eq!(losing(&game, &last), losing_plain(&game, &last));
 }

@@ -55,14 +55,18 @@ impl Cone {
                     low[side] <= seed && (ray(side) || seed <= high[side])
                 })
             };
-            let near = |centre: &IBig| [centre - 1, centre.clone(), centre + 1].map(|n: IBig| n.max(IBig::ZERO));
+            let near =
+                |centre: &IBig| [centre - 1, centre.clone(), centre + 1].map(|n: IBig| n.max(IBig::ZERO));
             near(&i).iter().any(|i| near(&j).into_iter().any(|j| inside(i.clone(), j)))
         })
     }
 
     fn mirrored(self) -> Self {
         let flip = |[x, y]: Point| [y, x];
-        Self { seeds: self.seeds.into_iter().map(|seed| seed.map(flip)).collect(), shifts: self.shifts.map(flip) }
+        Self {
+            seeds: self.seeds.into_iter().map(|seed| seed.map(flip)).collect(),
+            shifts: self.shifts.map(flip),
+        }
     }
 }
 
@@ -107,7 +111,11 @@ impl Form {
         let divisor = moves[0].iter().fold(UBig::ZERO, |divisor, take| gcd(&divisor, take));
         let unit: Position = moves[0].iter().map(|take| take / &divisor).collect();
         let times: Vec<UBig> = moves.iter().map(|step| fits(step, &unit)).collect();
-        if moves.iter().zip(&times).all(|(step, n)| step.iter().zip(&unit).all(|(take, one)| *take == n * one)) {
+        if moves
+            .iter()
+            .zip(&times)
+            .all(|(step, n)| step.iter().zip(&unit).all(|(take, one)| *take == n * one))
+        {
             return Some(Self::Parallel(unit, Subtraction::new(times).ok()?));
         }
         if let ([low, high, sum], 2) = (&moves[..], game.heaps) {
@@ -120,7 +128,8 @@ impl Form {
         [false, true].into_iter().find_map(|mirrored| {
             let steps = if mirrored { game.transposed().steps } else { game.steps.clone() };
             if steps == [[1, 2], [2, 3], [3, 1]] {
-                let cones = asymmetric().into_iter().map(|cone| if mirrored { cone.mirrored() } else { cone });
+                let cones =
+                    asymmetric().into_iter().map(|cone| if mirrored { cone.mirrored() } else { cone });
                 return Some(Self::Cones(cones.collect(), "heaps below 400"));
             }
             (steps == [[1, 2], [3, 4], [4, 6]]).then_some(Self::Wedges { mirrored })
@@ -129,8 +138,12 @@ impl Form {
 
     pub fn claim(&self) -> Claim {
         match self {
-            Self::Few(_) => Claim::proved("formula").noting("by the two-move theorem of Larsson, Saha and Yokoo"),
-            Self::Parallel(..) => Claim::proved("formula").noting("parallel moves play as a game on one heap"),
+            Self::Few(_) => {
+                Claim::proved("formula").noting("by the two-move theorem of Larsson, Saha and Yokoo")
+            }
+            Self::Parallel(..) => {
+                Claim::proved("formula").noting("parallel moves play as a game on one heap")
+            }
             Self::Cones(_, range) => Claim::formula("formula", range),
             Self::Wedges { .. } => Claim::formula("formula", "heaps below 400"),
         }
@@ -143,24 +156,31 @@ impl Form {
         };
         match self {
             Self::Few(moves) => each(&|position| {
-                let sum: Position = (0..position.len()).map(|side| moves.iter().map(|step| &step[side]).sum()).collect();
+                let sum: Position =
+                    (0..position.len()).map(|side| moves.iter().map(|step| &step[side]).sum()).collect();
                 let rounds = if moves.len() == 2 { fits(position, &sum) } else { UBig::ZERO };
-                let rest: Position = position.iter().zip(&sum).map(|(heap, take)| heap - take * &rounds).collect();
+                let rest: Position =
+                    position.iter().zip(&sum).map(|(heap, take)| heap - take * &rounds).collect();
                 moves.iter().all(|step| fits(&rest, step) % 2_u8 == 0)
             }),
             Self::Parallel(unit, rules) => {
                 let heaps: Vec<UBig> = positions.iter().map(|position| fits(position, unit)).collect();
                 // A closed form of the one-heap game may be unproved, and its table never is.
                 let rules = rules.clone().by(mexlab_heaps::finite::Method::BitParallel);
-                Ok(rules.at(Sequence::Outcomes, &heaps, budget)?.value.iter().map(|&term| term == 0).collect())
+                Ok(rules
+                    .at(Sequence::Outcomes, &heaps, budget)?
+                    .value
+                    .iter()
+                    .map(|&term| term == 0)
+                    .collect())
             }
             Self::Cones(cones, _) => each(&|position| {
                 let at = point(position[0].clone(), position[1].clone());
                 cones.iter().any(|cone| cone.holds(&at))
             }),
-            &Self::Wedges { mirrored } => {
-                each(&|position| wedges_lose(&position[usize::from(mirrored)], &position[usize::from(!mirrored)]))
-            }
+            &Self::Wedges { mirrored } => each(&|position| {
+                wedges_lose(&position[usize::from(mirrored)], &position[usize::from(!mirrored)])
+            }),
         }
     }
 }

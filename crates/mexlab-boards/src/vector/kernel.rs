@@ -3,10 +3,7 @@
 use mexlab_core::{Budget, Result, UBig};
 
 use super::Vector;
-use crate::grid::Grid;
-
-/// Takes the leading heaps of a line and its packed outcomes. Bits past the end of the line mean nothing.
-pub(super) type Visit<'a> = dyn FnMut(&[usize], &[u64]) -> Result<()> + 'a;
+use crate::grid::{Grid, Visit};
 
 /// The moves on the last heap alone, which tie the positions of a line to each other.
 pub(super) struct Along {
@@ -49,7 +46,8 @@ impl Along {
     }
 
     fn within_word(&mut self, open: u64) -> u64 {
-        let slot = &mut self.settled[(open.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::SLOT_BITS)) as usize];
+        let slot =
+            &mut self.settled[(open.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::SLOT_BITS)) as usize];
         if slot.0 != open {
             let (mut rest, mut losing) = (open, 0);
             while rest != 0 {
@@ -77,7 +75,8 @@ pub(super) fn or_shifted(line: &mut [u64], earlier: &[u64], take: usize) {
 impl Vector {
     /// The moves that leave their line and fit in the box, each with the number of lines that it goes back.
     fn across(&self, grid: &Grid) -> Vec<(&[usize], usize)> {
-        let fitting = self.steps.iter().filter(|step| step.iter().zip(&grid.last).all(|(take, last)| take <= last));
+        let fitting =
+            self.steps.iter().filter(|step| step.iter().zip(&grid.last).all(|(take, last)| take <= last));
         let back = fitting.map(|step| (&step[..], grid.index(&step[..self.heaps - 1]) / grid.line_len()));
         back.filter(|&(_, back)| back > 0).collect()
     }
@@ -98,10 +97,12 @@ impl Vector {
     }
 
     /// Computes every line of the box, keeping only those that a move can still reach.
-    pub(super) fn sweep(&self, grid: &Grid, budget: &Budget, visit: &mut Visit) -> Result<()> {
+    pub(super) fn sweep(&self, grid: &Grid, budget: &Budget, visit: &mut Visit<u64>) -> Result<()> {
         grid.admit(self.bytes(grid), budget)?;
-        let ((kept, words), across, mut along) = (self.ring(grid), self.across(grid), Along::new(&self.steps));
-        let (mut ring, mut line, mut leading) = (vec![0; kept * words], vec![0; words], vec![0; self.heaps - 1]);
+        let ((kept, words), across, mut along) =
+            (self.ring(grid), self.across(grid), Along::new(&self.steps));
+        let (mut ring, mut line, mut leading) =
+            (vec![0; kept * words], vec![0; words], vec![0; self.heaps - 1]);
         let task = budget.task("positions", Some(grid.len() as u64));
         let (batch, mut slot) = (((1 << 18) / (words * (self.steps.len() + 1))).max(1), 0);
         for number in 1..=grid.len() / grid.line_len() {

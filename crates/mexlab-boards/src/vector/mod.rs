@@ -118,17 +118,27 @@ impl Vector {
     }
 
     /// Chooses the way to `wanted` positions between two corners. Every move fits in `last`.
-    fn plan(&self, corners: [&[UBig]; 2], wanted: f64, method: Method, budget: &Budget) -> Result<Known<Plan>> {
+    fn plan(
+        &self,
+        corners: [&[UBig]; 2],
+        wanted: f64,
+        method: Method,
+        budget: &Budget,
+    ) -> Result<Known<Plan>> {
         let [first, last] = corners;
         let mut shift = vec![UBig::ZERO; self.heaps];
         let form = Form::of(self).map(|form| form.claim().of(Plan::Closed(form)));
         // A formula takes about as long for one position as the table for ten thousand.
         let near = grid::cells(last) <= QUICK.max(1e4 * wanted);
         match method {
-            Method::Formula => return form.ok_or_else(|| Error::input("no formula is known for these moves")),
+            Method::Formula => {
+                return form.ok_or_else(|| Error::input("no formula is known for these moves"));
+            }
             Method::Table => return Ok(Claim::proved("table").of(Plan::Table(shift))),
             Method::Auto if !near || !self.fits(last, budget) => {
-                let thin = |side: usize| self.heaps == 2 && last[1 - side] < first[side].clone().min(strip::TALLEST.into());
+                let thin = |side: usize| {
+                    self.heaps == 2 && last[1 - side] < first[side].clone().min(strip::TALLEST.into())
+                };
                 if let Some(form) = form {
                     return Ok(form);
                 }
@@ -145,12 +155,21 @@ impl Vector {
     }
 
     /// Visits each line of the box as packed outcomes.
-    fn lines(&self, grid: &Grid, method: Method, budget: &Budget, visit: &mut kernel::Visit) -> Result<()> {
+    fn lines(
+        &self,
+        grid: &Grid,
+        method: Method,
+        budget: &Budget,
+        visit: &mut grid::Visit<u64>,
+    ) -> Result<()> {
         if method != Method::Table {
             return self.sweep(grid, budget, visit);
         }
-        let word = |values: &[u32]| values.iter().rev().fold(0, |word, &value| word << 1 | u64::from(value == 0));
-        grid.fill(self, budget, &mut |line, values| visit(line, &values.chunks(64).map(word).collect::<Vec<_>>()))
+        let word =
+            |values: &[u32]| values.iter().rev().fold(0, |word, &value| word << 1 | u64::from(value == 0));
+        grid.fill(self, budget, &mut |line, values| {
+            visit(line, &values.chunks(64).map(word).collect::<Vec<_>>())
+        })
     }
 
     /// Hands over the outcomes of the box from `first` to `last`, in dictionary order.
@@ -174,12 +193,14 @@ impl Vector {
                 let task = budget.task("positions", Some(grid.len() as u64));
                 for start in (0..grid.len()).step_by(256) {
                     let mut next = |_| {
-                        let position = first.iter().zip(&offset).map(|(heap, offset)| heap + offset).collect();
+                        let position =
+                            first.iter().zip(&offset).map(|(heap, offset)| heap + offset).collect();
                         grid.step(&mut offset);
                         position
                     };
                     let block: Vec<Position> = (start..grid.len()).take(256).map(&mut next).collect();
-                    let values: Vec<u32> = form.losing(&block, budget)?.iter().map(|&p| u32::from(!p)).collect();
+                    let values: Vec<u32> =
+                        form.losing(&block, budget)?.iter().map(|&p| u32::from(!p)).collect();
                     sink(Terms::Nimbers(&values))?;
                     task.advance(block.len() as u64)?;
                 }
@@ -202,7 +223,8 @@ impl Vector {
     /// The winner of a position, and all winning moves.
     pub fn decide(&self, position: &[UBig], method: Method, budget: &Budget) -> Result<Known<Decision>> {
         let (game, options) = (self.within(position), self.options_of(position));
-        let least = |side: usize| options.iter().map(|option| &option[side]).fold(&position[side], Ord::min).clone();
+        let least =
+            |side: usize| options.iter().map(|option| &option[side]).fold(&position[side], Ord::min).clone();
         let first: Position = (0..self.heaps).map(least).collect();
         let plan = game.plan([&first, position], 1.0, method, budget)?;
         let losing = match plan.value {

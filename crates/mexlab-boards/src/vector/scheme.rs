@@ -40,7 +40,10 @@ impl Scheme {
         let mut scheme = Self::default();
         for line in text.lines() {
             let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len()));
-            line.split(&[';'])?.into_iter().filter(|part| !part.is_empty()).try_for_each(|part| scheme.add(part))?;
+            line.split(&[';'])?
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .try_for_each(|part| scheme.add(part))?;
         }
         if scheme.seeds.is_empty() {
             return Err(text.error("the scheme has no starting cell").with_help("write one as `red: (0,0)`"));
@@ -88,7 +91,8 @@ impl Scheme {
         let mut scheme = Self::default();
         match Form::of(game) {
             Some(Form::Cones(cones, _)) => {
-                let small = |at: &Point| at.each_ref().map(|part: &IBig| part.try_into().unwrap_or(usize::MAX));
+                let small =
+                    |at: &Point| at.each_ref().map(|part: &IBig| part.try_into().unwrap_or(usize::MAX));
                 for (colour, cone) in cones.iter().enumerate() {
                     let [[a, b], [c, d]] = &cone.shifts;
                     scheme.colours.push(format!("({a},{b}), ({c},{d})"));
@@ -97,13 +101,16 @@ impl Scheme {
                 }
             }
             Some(Form::Few(moves)) if moves.len() == 2 => {
-                let (grid, sum) = (Grid::up_to(last)?, [0, 1].map(|side| clamped(&(&moves[0][side] + &moves[1][side]))));
+                let (grid, sum) =
+                    (Grid::up_to(last)?, [0, 1].map(|side| clamped(&(&moves[0][side] + &moves[1][side]))));
                 grid.admit(2.0 * grid.len() as f64, budget)?;
                 scheme.colours.push("P".to_owned());
                 scheme.rules.push((0, 0, sum));
                 game.sweep(&grid, budget, &mut |line, losing| {
                     let height = if line[0] < sum[0] { grid.line_len() } else { sum[1].min(grid.line_len()) };
-                    scheme.seeds.extend((0..height).filter(|&y| grid::bit(losing, y)).map(|y| (0, [[line[0], y]; 2])));
+                    scheme.seeds.extend(
+                        (0..height).filter(|&y| grid::bit(losing, y)).map(|y| (0, [[line[0], y]; 2])),
+                    );
                     budget.check_memory(80 * scheme.seeds.len())
                 })?;
             }
@@ -123,7 +130,11 @@ impl Scheme {
         let mut columns = vec![vec![0_u16; height]; width];
         for &(colour, [low, high]) in &self.seeds {
             for column in columns.iter_mut().take(high[0].saturating_add(1)).skip(low[0]) {
-                column.iter_mut().take(high[1].saturating_add(1)).skip(low[1]).for_each(|cell| *cell |= 1 << colour);
+                column
+                    .iter_mut()
+                    .take(high[1].saturating_add(1))
+                    .skip(low[1])
+                    .for_each(|cell| *cell |= 1 << colour);
             }
         }
         let (mut mismatches, mut first_mismatch) = (0, None);

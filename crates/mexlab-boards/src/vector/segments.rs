@@ -74,7 +74,9 @@ impl Band {
             let at = (LONGEST as isize + right + up).max(0) as usize;
             word_at(&self.columns[x.wrapping_add_signed(right)], at) & 1 == 1
         };
-        (0..width as isize).map(|right| (0..area.abs() / width as isize).map(|up| cell(right, up)).collect()).collect()
+        (0..width as isize)
+            .map(|right| (0..area.abs() / width as isize).map(|up| cell(right, up)).collect())
+            .collect()
     }
 }
 
@@ -95,11 +97,13 @@ impl Vector {
         shifts.sort_by_key(|[right, up]| right * right + up * up);
 
         let stops: Vec<usize> = (margin..=radius - margin - WINDOW).rev().step_by(STRIDE).collect();
-        let (task, mut segments, mut next) = (budget.task("windows", Some(stops.len() as u64)), Vec::new(), 0);
+        let (task, mut segments, mut next) =
+            (budget.task("windows", Some(stops.len() as u64)), Vec::new(), 0);
         let slope = |x: usize| (radius - x) as f64 / x as f64;
         while next < stops.len() {
             let lattice = band.lattice(stops[next], &shifts);
-            let continues = |x: &&usize| lattice.is_some_and(|pair| pair.iter().all(|&shift| band.keeps(**x, shift)));
+            let continues =
+                |x: &&usize| lattice.is_some_and(|pair| pair.iter().all(|&shift| band.keeps(**x, shift)));
             let run = &stops[next..][..stops[next..].iter().take_while(continues).count()];
             // A boundary can hide the shortest shifts, so they are read again in the middle.
             if run.len() >= FEWEST

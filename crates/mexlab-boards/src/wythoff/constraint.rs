@@ -90,7 +90,12 @@ impl Constraint {
     /// Each earlier pair, in either order, rules out one interval of partners. While x + f(x) has never been
     /// larger (and, unless relaxed, f has never been twice as large), those intervals leave no gap, and the
     /// next partner follows from the last pair alone: that is Fraenkel's recurrence.
-    pub(super) fn pairs(&self, style: Style, enough: &dyn Fn(usize, u64) -> bool, budget: &Budget) -> Result<Vec<Pair>> {
+    pub(super) fn pairs(
+        &self,
+        style: Style,
+        enough: &dyn Fn(usize, u64) -> bool,
+        budget: &Budget,
+    ) -> Result<Vec<Pair>> {
         let (mut pairs, mut used) = (vec![[IBig::ZERO, IBig::ZERO]], FxHashSet::default());
         let (mut recurs, mut most_f, mut most_sum, mut bytes) = (true, IBig::ZERO, IBig::ZERO, 0);
         let task = budget.task("pairs", None);
@@ -106,7 +111,8 @@ impl Constraint {
             let f = self.at(&a)?;
             recurs &= most_sum <= &a + &f && (style == Style::Relaxed || most_f.is_zero() || most_f < 2 * &f);
             let [last_a, last_b] = &pairs[pairs.len() - 1];
-            let b = if recurs { &a + &f + last_b - last_a } else { least_partner(&pairs, &used, &a, &f, style) };
+            let b =
+                if recurs { &a + &f + last_b - last_a } else { least_partner(&pairs, &used, &a, &f, style) };
             bytes += 300 + 32 * b.as_sign_words().1.len();
             (most_sum, most_f) = (most_sum.max(&a + &f), most_f.max(f));
             used.insert(b.clone());
@@ -127,7 +133,9 @@ impl Constraint {
         while tried < count {
             tried = (2 * tried + 16).min(count);
             let pairs = f.pairs(Style::Modified, &|found, _| found > tried, budget)?;
-            if let Some((n, pair)) = pairs.into_iter().enumerate().find(|(n, pair)| *pair != beatty.pair(&(*n).into())) {
+            if let Some((n, pair)) =
+                pairs.into_iter().enumerate().find(|(n, pair)| *pair != beatty.pair(&(*n).into()))
+            {
                 return Ok(Inverse::Differs(n, pair));
             }
         }
@@ -143,7 +151,8 @@ fn least_partner(pairs: &[Pair], used: &FxHashSet<IBig>, a: &IBig, f: &IBig, sty
         let start = if style == Style::Relaxed { y + 1 } else { (&level - f).max(y.clone()) + 1 };
         (start, level + f)
     };
-    let mut intervals: Vec<(IBig, IBig)> = images.filter(|(x, _)| *x < a).map(ruled_out).filter(|(_, end)| end > a).collect();
+    let mut intervals: Vec<(IBig, IBig)> =
+        images.filter(|(x, _)| *x < a).map(ruled_out).filter(|(_, end)| end > a).collect();
     intervals.sort();
     let (mut partner, mut intervals) = (a.clone(), intervals.into_iter().peekable());
     loop {

@@ -113,7 +113,11 @@ impl Wythoff {
 
     /// The l of a shifted board, on which the order of the heaps matters.
     fn shift(&self) -> Option<(u64, u64)> {
-        if let &Self::Restricted { p, by: Restriction::Shifted(Some(l)), .. } = self { Some((l, p)) } else { None }
+        if let &Self::Restricted { p, by: Restriction::Shifted(Some(l)), .. } = self {
+            Some((l, p))
+        } else {
+            None
+        }
     }
 
     /// The Beatty sequences that give the P-positions, if any are known to.
@@ -152,12 +156,15 @@ impl Wythoff {
         let known = match (self.formula(), method) {
             (Some(formula), Method::Formula) => formula.map(|beatty| Source::Formula(beatty.into())),
             (None, Method::Formula) => return Err(Error::input("no formula is known for this game")),
-            (Some(formula), Method::Auto) if !quick || formula.claim.status == mexlab_core::Status::Proved => {
+            (Some(formula), Method::Auto)
+                if !quick || formula.claim.status == mexlab_core::Status::Proved =>
+            {
                 formula.map(|beatty| Source::Formula(beatty.into()))
             }
             _ => {
                 budget.admit(bytes, "a table of the P-positions this far")?;
-                let enough = |count: usize, heap: u64| IBig::from(if by_index { count as u64 } else { heap }) > *size;
+                let enough =
+                    |count: usize, heap: u64| IBig::from(if by_index { count as u64 } else { heap }) > *size;
                 let pairs = match self {
                     Self::Constrained(style, f) => f.pairs(*style, &enough, budget)?,
                     _ => self.sweep(&enough, budget)?,
@@ -227,7 +234,13 @@ impl Losing<'_> {
     }
 
     /// The P-positions that pair numbers `from..to` give, mirrored or not.
-    fn stretch<'a>(&self, beatty: &'a Beatty, mirrored: bool, from: IBig, to: IBig) -> impl Iterator<Item = Pair> + use<'a> {
+    fn stretch<'a>(
+        &self,
+        beatty: &'a Beatty,
+        mirrored: bool,
+        from: IBig,
+        to: IBig,
+    ) -> impl Iterator<Item = Pair> + use<'a> {
         // A shifted board has pair n if n = -l, and its mirror image if n = l, modulo p.
         let (l, p) = self.game.shift().unwrap_or((0, 1));
         let residue = if mirrored { l } else { p - l };
@@ -239,7 +252,8 @@ impl Losing<'_> {
     /// The P-positions that have `heap` on the given side. The origin comes twice.
     fn line<'a>(&'a self, beatty: &'a Beatty, side: usize, heap: &'a IBig) -> impl Iterator<Item = Pair> {
         [false, true].into_iter().flat_map(move |mirrored| {
-            let [from, to] = [0, 1].map(|more| beatty.first_reaching(side ^ usize::from(mirrored), &(heap + more)));
+            let [from, to] =
+                [0, 1].map(|more| beatty.first_reaching(side ^ usize::from(mirrored), &(heap + more)));
             self.stretch(beatty, mirrored, from, to)
         })
     }
@@ -275,11 +289,14 @@ impl Losing<'_> {
                     let ends = [0, 1].map(|side| beatty.first_reaching(side, &(&seen[side] + 1)));
                     let [low, high] = moves.differences(&seen);
                     let start = low.map_or(IBig::ZERO, |low| beatty.first_differing(&low));
-                    let end = high.map(|high| beatty.first_differing(&(high + 1))).into_iter().chain(ends).min();
+                    let end =
+                        high.map(|high| beatty.first_differing(&(high + 1))).into_iter().chain(ends).min();
                     try_all(&mut self.stretch(beatty, mirrored, start, end.unwrap_or_default()), most)?;
                 }
                 let leaps = moves.extra.iter().map(|[i, j]| [&from[0] - i, &from[1] - j]);
-                let mut landed = leaps.filter(|[x, y]| budget.check().is_ok() && *x >= IBig::ZERO && self.partners(x).contains(y));
+                let mut landed = leaps.filter(|[x, y]| {
+                    budget.check().is_ok() && *x >= IBig::ZERO && self.partners(x).contains(y)
+                });
                 try_all(&mut landed, usize::MAX)?;
                 budget.check()?;
             }
@@ -296,7 +313,9 @@ pub fn split(m: u64, p: u64, count: u64) -> impl Iterator<Item = [Vec<IBig>; 2]>
     let beatty = Beatty::repeating(&m.into(), p);
     (0..p).map(move |r| {
         [(0, r), (1, p - r)].map(|(side, start)| {
-            range(IBig::ZERO, count.into()).map(|i| beatty.slopes()[side].floor_times(&(i * p + start))).collect()
+            range(IBig::ZERO, count.into())
+                .map(|i| beatty.slopes()[side].floor_times(&(i * p + start)))
+                .collect()
         })
     })
 }

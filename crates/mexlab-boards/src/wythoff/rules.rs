@@ -49,7 +49,10 @@ impl Wythoff {
 
     /// Whether the game is a list of options and no more, with no forbidding and no choice of board.
     pub fn has_nim_values(&self) -> bool {
-        !matches!(self, Self::Restricted { p: 2.., by: Restriction::Blocking | Restriction::Shifted(None), .. })
+        !matches!(
+            self,
+            Self::Restricted { p: 2.., by: Restriction::Blocking | Restriction::Shifted(None), .. }
+        )
     }
 
     /// The bound on a bishop move when the smaller heap is `least`.
@@ -75,7 +78,8 @@ impl Wythoff {
     }
 
     pub(super) fn moves_at(&self, [x, y]: &Pair, budget: &Budget) -> Result<Moves<'_>> {
-        let mut extra = if let &Self::Fraction(k) = self { extra_moves(k, x.max(y), budget)? } else { Vec::new() };
+        let mut extra =
+            if let &Self::Fraction(k) = self { extra_moves(k, x.max(y), budget)? } else { Vec::new() };
         extra.extend(extra.clone().into_iter().map(mirror));
         extra.sort_unstable();
         Ok(Moves { game: self, width: self.width(x.min(y))?, extra })
@@ -95,13 +99,22 @@ impl Wythoff {
             f.check(*style, small((&x).min(&y)) as u64, budget)?;
         }
         let corner = match *self {
-            Self::Restricted { m, p, by: Restriction::Shifted(Some(l)) } => [l, p - l].map(|n| clamped(&(UBig::from(m) * n))),
+            Self::Restricted { m, p, by: Restriction::Shifted(Some(l)) } => {
+                [l, p - l].map(|n| clamped(&(UBig::from(m) * n)))
+            }
             _ => [0, 0],
         };
         Ok(Listed {
-            widths: std::iter::once(Ok(0)).chain((1..=small((&x).min(&y))).map(width)).collect::<Result<_>>()?,
+            widths: std::iter::once(Ok(0))
+                .chain((1..=small((&x).min(&y))).map(width))
+                .collect::<Result<_>>()?,
             rook: (0..=small(longest)).map(|length| self.rook(&length.into())).collect(),
-            extra: self.moves_at(&[x.clone(), y.clone()], budget)?.extra.iter().map(|step| step.each_ref().map(small)).collect(),
+            extra: self
+                .moves_at(&[x.clone(), y.clone()], budget)?
+                .extra
+                .iter()
+                .map(|step| step.each_ref().map(small))
+                .collect(),
             relaxed: self.is_relaxed(),
             corner,
         })
@@ -171,7 +184,8 @@ impl Board for Listed {
 
     fn most_options(&self, from: &[usize]) -> f64 {
         let (x, y) = (from[0] as f64, from[1] as f64);
-        let width = if self.relaxed { y } else { self.widths.iter().max().map_or(0.0, |&width| width as f64) };
+        let width =
+            if self.relaxed { y } else { self.widths.iter().max().map_or(0.0, |&width| width as f64) };
         x + y + 2.0 * x * width.min(y) + self.extra.len() as f64
     }
 }

@@ -40,14 +40,17 @@ impl Wythoff {
         let small = |number: &IBig| i64::try_from(number).unwrap_or(i64::MAX);
         let (width, symmetric) = (small(&self.width(&IBig::ONE)?), self.shift().is_none());
         let (each, needed, spaced) = match *self {
-            Self::Restricted { p, by: Restriction::Shifted(None), .. } => return self.sweep_boards(p, enough, budget),
+            Self::Restricted { p, by: Restriction::Shifted(None), .. } => {
+                return self.sweep_boards(p, enough, budget);
+            }
             Self::Restricted { p, by: Restriction::Blocking, .. } => (p as usize, p as usize, false),
             Self::Restricted { p, by: Restriction::Multiples, .. } => (p as usize, 1, false),
             Self::Restricted { p, by: Restriction::Residues, .. } => (p as usize, 1, true),
             _ => (1, 1, false),
         };
         // Past so many P-positions, a rook move to one of them always wins.
-        let full = |row: &[i64]| row.len() >= each && (!spaced || row.iter().all(|y| (y - row[0]) % width == 0));
+        let full =
+            |row: &[i64]| row.len() >= each && (!spaced || row.iter().all(|y| (y - row[0]) % width == 0));
         let extra = self.moves_at(&[IBig::ONE, IBig::from(1_u64 << 48)], budget)?.extra;
         let extra: Vec<[i64; 2]> = extra.iter().map(|step| step.each_ref().map(small)).collect();
         let (mut found, mut pairs, mut lowest) = (Found::default(), Vec::new(), 0);
@@ -62,11 +65,24 @@ impl Wythoff {
             let mut y = if symmetric { x + lowest } else { 0 };
             while !full(found.line(0, x)) {
                 let rooks = || {
-                    let lengths = found.line(0, x).iter().map(|to| y - to).chain(found.line(1, y).iter().map(|to| x - to));
+                    let lengths = found
+                        .line(0, x)
+                        .iter()
+                        .map(|to| y - to)
+                        .chain(found.line(1, y).iter().map(|to| x - to));
                     lengths.filter(|&length| length > 0 && self.rook(&length.unsigned_abs().into())).count()
                 };
-                let leaps = || extra.iter().take_while(|step| step[0] <= x).any(|[i, j]| found.line(0, x - i).contains(&(y - j)));
-                if !found.bishop_wins(x, y - x) && rooks() < needed && !leaps() && self.holds(&[x.into(), y.into()]) {
+                let leaps = || {
+                    extra
+                        .iter()
+                        .take_while(|step| step[0] <= x)
+                        .any(|[i, j]| found.line(0, x - i).contains(&(y - j)))
+                };
+                if !found.bishop_wins(x, y - x)
+                    && rooks() < needed
+                    && !leaps()
+                    && self.holds(&[x.into(), y.into()])
+                {
                     found.add([x, y], width);
                     if symmetric && x != y {
                         found.add([y, x], width);
@@ -81,7 +97,12 @@ impl Wythoff {
     }
 
     /// The pairs that lose on some shifted board. Those of board l mirror those of board p - l.
-    fn sweep_boards(&self, p: u64, enough: &dyn Fn(usize, u64) -> bool, budget: &Budget) -> Result<Vec<Pair>> {
+    fn sweep_boards(
+        &self,
+        p: u64,
+        enough: &dyn Fn(usize, u64) -> bool,
+        budget: &Budget,
+    ) -> Result<Vec<Pair>> {
         let &Self::Restricted { m, .. } = self else { return Ok(Vec::new()) };
         for rows in (0..).map(|power| 1_u64 << power) {
             let mut pairs = Vec::new();

@@ -41,8 +41,10 @@ fn methods(game: &Wythoff) -> Vec<Method> {
 fn assert_losing(game: &Wythoff, last: usize, expected: &BTreeSet<Vec<usize>>) {
     for method in methods(game) {
         let losing = game.losing(&Goal::Position(pair(&[last; 2])), method, &Budget::new()).unwrap().value;
-        let row = |x: usize| losing.partners(&x.into()).into_iter().map(move |y| vec![x, y.try_into().unwrap()]);
-        let found: BTreeSet<Vec<usize>> = (0..=last).flat_map(row).filter(|position| position[1] <= last).collect();
+        let row =
+            |x: usize| losing.partners(&x.into()).into_iter().map(move |y| vec![x, y.try_into().unwrap()]);
+        let found: BTreeSet<Vec<usize>> =
+            (0..=last).flat_map(row).filter(|position| position[1] <= last).collect();
         assert_eq!(&found, expected, "{game:?} by {method:?}");
     }
 }
@@ -60,7 +62,11 @@ fn assert_solved(game: &Wythoff, last: usize) -> BTreeSet<Vec<usize>> {
         let mut winning = grid::options(&board, &widened(&position), &budget).unwrap();
         winning.retain(|option| wide.contains(option));
         for method in methods(game) {
-            assert_eq!(game.decide(&pair(&position), method, &budget).unwrap().value.moves, winning, "{game:?} {position:?}");
+            assert_eq!(
+                game.decide(&pair(&position), method, &budget).unwrap().value.moves,
+                winning,
+                "{game:?} {position:?}"
+            );
         }
     }
     losing
@@ -71,16 +77,21 @@ fn restrictions_match_the_box_solver() {
     for (m, p) in (1..=5).flat_map(|m| (1..=5).map(move |p| (m, p))) {
         assert_solved(&restricted(m, p, Multiples), 69);
         assert_solved(&restricted(m, p, Residues), 69);
-        let on_some_board = (0..p).flat_map(|l| assert_solved(&restricted(m, p, Shifted(Some(l))), 69)).collect();
+        let on_some_board =
+            (0..p).flat_map(|l| assert_solved(&restricted(m, p, Shifted(Some(l))), 69)).collect();
         assert_losing(&restricted(m, p, Shifted(None)), 69, &on_some_board);
 
         let (game, mut losing) = (restricted(m, p, Blocking), BTreeSet::<Vec<usize>>::new());
         for from in positions(&[69; 2]) {
-            let taken = losing.iter().filter(|to| to[1] <= from[1]).map(|to| (from[0] - to[0], from[1] - to[1]));
+            let taken =
+                losing.iter().filter(|to| to[1] <= from[1]).map(|to| (from[0] - to[0], from[1] - to[1]));
             let (bishops, others): (Vec<_>, Vec<_>) = taken.partition(|(i, j)| (i.abs_diff(*j) as u64) < m);
             let loses = bishops.is_empty() && (others.iter().filter(|(i, j)| i * j == 0).count() as u64) < p;
             if from[0] % 23 == 2 {
-                assert_eq!(game.decide(&pair(&from), Method::Formula, &Budget::new()).unwrap().value.losing, loses);
+                assert_eq!(
+                    game.decide(&pair(&from), Method::Formula, &Budget::new()).unwrap().value.losing,
+                    loses
+                );
             }
             losing.extend(loses.then_some(from));
         }
@@ -91,8 +102,11 @@ fn restrictions_match_the_box_solver() {
 #[test]
 fn constraint_functions_match_the_box_solver() {
     let mut random = fastrand::Rng::with_seed(6);
-    let mut functions = ["0", "1", "3", "x", "1+x%3", "3+2*(x==1)", "x%2", "2^x", "x//3"].map(String::from).to_vec();
-    functions.extend((0..25).map(|_| format!("{}+({}x^2+{}x)%17%5", random.u8(..4), random.u8(1..17), random.u8(1..17))));
+    let mut functions =
+        ["0", "1", "3", "x", "1+x%3", "3+2*(x==1)", "x%2", "2^x", "x//3"].map(String::from).to_vec();
+    functions.extend(
+        (0..25).map(|_| format!("{}+({}x^2+{}x)%17%5", random.u8(..4), random.u8(1..17), random.u8(1..17))),
+    );
     for style in [Style::Modified, Style::Relaxed] {
         for game in functions.iter().map(|f| with_f(style, f)) {
             assert_solved(&game, 40);
@@ -113,7 +127,10 @@ fn continued_fraction_games_match_the_box_solver() {
     }
     let extra = |k, most: u32| extra_moves(k, &most.into(), &Budget::new()).unwrap();
     assert_eq!(extra(2, 361), [[2, 6], [9, 25], [35, 96], [132, 361]].map(|step| pair(&step)));
-    assert_eq!(extra(4, 133), [[2, 10], [3, 16], [4, 22], [13, 63], [20, 98], [27, 133]].map(|step| pair(&step)));
+    assert_eq!(
+        extra(4, 133),
+        [[2, 10], [3, 16], [4, 22], [13, 63], [20, 98], [27, 133]].map(|step| pair(&step))
+    );
 }
 
 #[test]
@@ -159,7 +176,9 @@ fn check_values() {
     ] {
         assert_eq!(pairs(&game, numbers, Method::Auto), expected);
     }
-    let moves = |from: [usize; 2]| restricted(2, 3, Blocking).decide(&pair(&from), Method::Auto, &Budget::new()).unwrap();
+    let moves = |from: [usize; 2]| {
+        restricted(2, 3, Blocking).decide(&pair(&from), Method::Auto, &Budget::new()).unwrap()
+    };
     assert_eq!(moves([2, 30]).value.moves, [[2, 0], [2, 14], [2, 16]].map(|to| widened(&to)));
     assert_eq!(moves([9, 14]).value.moves, [[0, 4], [1, 7]].map(|to| widened(&to)));
     let inverse = |alpha| Constraint::inverse(&slope(alpha), 1000, &Budget::new()).unwrap();

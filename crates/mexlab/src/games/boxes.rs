@@ -62,7 +62,12 @@ pub(super) fn verdict(position: &[UBig], known: Known<Decision>) -> Verdict {
 }
 
 /// Adds the nim-value to a verdict where it is wanted and cheap. A stop only leaves it out.
-pub(super) fn valued(verdict: Verdict, board: &dyn Board, position: &[UBig], options: &Options) -> Result<Verdict> {
+pub(super) fn valued(
+    verdict: Verdict,
+    board: &dyn Board,
+    position: &[UBig],
+    options: &Options,
+) -> Result<Verdict> {
     let value = match verdict.outcome {
         _ if options.has(&OUTCOMES) => None,
         Some(Outcome::P) => Some(0),
@@ -84,7 +89,8 @@ pub(super) fn stream_sparse(
     const BLOCK: u64 = 1 << 20;
     let (task, height) = (budget.task("positions", Some(layout.len())), layout.shape[1]);
     for x in (0..layout.shape[0]).map(|offset| &layout.first[0] + offset) {
-        let losing: Vec<u64> = partners(&x).iter().filter_map(|y| (y - &layout.first[1]).try_into().ok()).collect();
+        let losing: Vec<u64> =
+            partners(&x).iter().filter_map(|y| (y - &layout.first[1]).try_into().ok()).collect();
         for start in (0..height).step_by(BLOCK as usize) {
             let len = BLOCK.min(height - start);
             let mut words = vec![0; len.div_ceil(64) as usize];

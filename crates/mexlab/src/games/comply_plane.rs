@@ -25,7 +25,10 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
             further argument `wythoff` allows taking equally from both heaps. The rules are reconstructed.",
     source: "Larsson, arXiv 1206.5359",
     methods: &[],
-    examples: &["mexlab values 'comply-plane(free)' --pairs --to 19", "mexlab play 'comply-plane(subtracting, wythoff)' 9 6"],
+    examples: &[
+        "mexlab values 'comply-plane(free)' --pairs --to 19",
+        "mexlab play 'comply-plane(subtracting, wythoff)' 9 6",
+    ],
     flags: &[&OUTCOMES, &PAIRS, &UP_TO],
     build,
 }];
@@ -35,9 +38,18 @@ fn build(arguments: Arguments, _: &Options) -> Result<Box<dyn Ruleset>> {
         [Some(only), None] if only.as_str().eq_ignore_ascii_case("wythoff") => [None, Some(only)],
         given => given,
     };
-    let answers = [("wythoff", true), ("yes", true), ("true", true), ("1", true), ("no", false), ("false", false), ("0", false)];
+    let answers = [
+        ("wythoff", true),
+        ("yes", true),
+        ("true", true),
+        ("1", true),
+        ("no", false),
+        ("false", false),
+        ("0", false),
+    ];
     Ok(Box::new(Game(ComplyPlane {
-        subtracting: variant.map_or(Ok(false), |typed| typed.choice("variant", &[("free", false), ("subtracting", true)]))?,
+        subtracting: variant
+            .map_or(Ok(false), |typed| typed.choice("variant", &[("free", false), ("subtracting", true)]))?,
         diagonal: wythoff.map_or(Ok(false), |typed| typed.choice("argument", &answers))?,
     })))
 }
@@ -77,7 +89,8 @@ impl Solve for Game {
         let last = options.read(&UP_TO, |typed| typed.natural("a heap"))?.unwrap_or(29_u8.into());
         let mut partners = Vec::new();
         let filled = self.0.fill(&last, &mut partners, options.budget());
-        let claim = filled.map_or_else(|error| Claim::stopped("greedy", error), |()| Ok(Claim::proved("greedy")))?;
+        let claim =
+            filled.map_or_else(|error| Claim::stopped("greedy", error), |()| Ok(Claim::proved("greedy")))?;
         Ok(Solution::new(claim, None, Facts::new().with("permutation", partners)))
     }
 }
@@ -91,7 +104,9 @@ impl Values for Game {
         let partners = self.partners(&boxes::last(layout)[0], options)?;
         let partner = |x: &UBig| partners[usize::try_from(x).unwrap_or(usize::MAX)];
         if layout.kind == Kind::Pairs {
-            tabled::stream_data(layout, options.budget(), sink, |x| Ok(vec![x.clone(), partner(x).into()].into()))?;
+            tabled::stream_data(layout, options.budget(), sink, |x| {
+                Ok(vec![x.clone(), partner(x).into()].into())
+            })?;
         } else {
             boxes::stream_sparse(layout, options.budget(), sink, |x| vec![partner(x).into()])?;
         }

@@ -1,16 +1,22 @@
 //! The games. Each file joins the rules in a lower crate to the verbs, and lists its catalogue entries.
 
 mod allbut;
+mod boxes;
 mod comply;
+mod comply_plane;
 mod cumulative;
 mod entailing;
 mod fox;
 mod infinite;
 mod mark;
+mod mum;
 mod octal;
 mod partizan;
+mod set_nim;
 mod subtraction;
 mod tabled;
+mod vector;
+mod wythoff;
 
 use mexlab_core::Text;
 
@@ -22,6 +28,11 @@ pub(crate) const FAMILIES: &[&[Entry]] = &[
     subtraction::ENTRIES,
     partizan::ENTRIES,
     infinite::ENTRIES,
+    vector::ENTRIES,
+    wythoff::ENTRIES,
+    comply_plane::ENTRIES,
+    set_nim::ENTRIES,
+    mum::ENTRIES,
     fox::ENTRIES,
     octal::ENTRIES,
     allbut::ENTRIES,

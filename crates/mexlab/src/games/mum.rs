@@ -3,7 +3,9 @@
 use std::fmt;
 
 use mexlab_boards::mum::{Census, Consolidation, Mum, Search, Units};
-use mexlab_core::{Arguments, Budget, Claim, Datum, Error, Facts, Outcome, Player, Result, Sink, Terms, Text, UBig};
+use mexlab_core::{
+    Arguments, Budget, Claim, Datum, Error, Facts, Outcome, Player, Result, Sink, Terms, Text, UBig,
+};
 
 use super::boxes::{self, UP_TO};
 use crate::{
@@ -36,10 +38,16 @@ const MODULAR: Entry = Entry {
             for a prime M is reconstructed.",
     source: "Tyagi, arXiv 2507.08830",
     methods: &[("formula", "products and ranks, at any size"), ("search", "the raw rules")],
-    examples: &["mexlab play 'mum(7)' 3 9 11", "mexlab solve 'mum(5, consolidate=none)'", "mexlab values 'mum(5)' --to 9,9"],
+    examples: &[
+        "mexlab play 'mum(7)' 3 9 11",
+        "mexlab solve 'mum(5, consolidate=none)'",
+        "mexlab values 'mum(5)' --to 9,9",
+    ],
     flags: &[&OUTCOMES, &METHOD, &HEAPS, &UP_TO],
     build: |arguments, options| match arguments.optional(["m", "consolidate"])? {
-        [Some(m), rule] => build(Units::modular(m.bounded("the modulus", 2, Units::MAX_MODULUS)?), rule, &RULES, options),
+        [Some(m), rule] => {
+            build(Units::modular(m.bounded("the modulus", 2, Units::MAX_MODULUS)?), rule, &RULES, options)
+        }
         [None, _] => Err(arguments.name().error("the modulus is missing").with_help("write mum(7)")),
     },
 };
@@ -61,7 +69,10 @@ pub(super) const ENTRIES: &[Entry] = &[
 
 fn field(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
     let [Some(q), modulus, rule] = arguments.optional(["q", "modulus", "consolidate"])? else {
-        return Err(arguments.name().error("the size of the field is missing").with_help("write mum-field(256, modulus=283)"));
+        return Err(arguments
+            .name()
+            .error("the size of the field is missing")
+            .with_help("write mum-field(256, modulus=283)"));
     };
     let units = match (q.as_str().eq_ignore_ascii_case("aes"), modulus) {
         (true, None) => Units::field(256, Some(283)),
@@ -75,9 +86,16 @@ fn field(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
 }
 
 /// The game under the named rule, or under the first of `rules`.
-fn build(units: Units, rule: Option<Text>, rules: &[(&str, Consolidation)], options: &Options) -> Result<Box<dyn Ruleset>> {
+fn build(
+    units: Units,
+    rule: Option<Text>,
+    rules: &[(&str, Consolidation)],
+    options: &Options,
+) -> Result<Box<dyn Ruleset>> {
     let rule = rule.map_or(Ok(rules[0].1), |rule| rule.choice("rule", rules))?;
-    let searches = options.choice(&METHOD, &[("auto", None), ("formula", Some(false)), ("search", Some(true))])?.flatten();
+    let searches = options
+        .choice(&METHOD, &[("auto", None), ("formula", Some(false)), ("search", Some(true))])?
+        .flatten();
     Ok(Box::new(Game { rules: Mum { units, rule }, searches }))
 }
 
@@ -89,7 +107,10 @@ struct Game {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, rule) = (self.rules.units.size(), RULES.iter().find(|rule| rule.1 == self.rules.rule).unwrap_or(&RULES[0]).0);
+        let (size, rule) = (
+            self.rules.units.size(),
+            RULES.iter().find(|rule| rule.1 == self.rules.rule).unwrap_or(&RULES[0]).0,
+        );
         match self.rules.units.polynomial() {
             Some(modulus) => write!(f, "mum-field({size},modulus={modulus},consolidate={rule})"),
             None => write!(f, "mum({size},consolidate={rule})"),
@@ -129,7 +150,12 @@ impl Solve for Game {
         let most = most.unwrap_or(if size <= 24 { 2 * size + 1 } else { 15 });
         let most = if self.rules.units.polynomial().is_some() { most.min(size - 1) } else { most };
         let mut census = Census::default();
-        let claim = match Search::new(&self.rules, u64::MAX).census(count, most, &mut census, &options.budget().for_search()) {
+        let claim = match Search::new(&self.rules, u64::MAX).census(
+            count,
+            most,
+            &mut census,
+            &options.budget().for_search(),
+        ) {
             Ok(()) => Claim::proved("search").noting("the claims were tried on these positions only"),
             Err(error) => Claim::stopped("search", error)?,
         };
@@ -137,11 +163,19 @@ impl Solve for Game {
             Consolidation::None => "P when the XOR of the heaps' ranks among the units is 0",
             _ => "P when the product is 1",
         };
-        let mut facts = Facts::new().with("rule", rule).with("heaps", count).with("to", most).with("count", census.positions);
-        for (key, against) in [("p_is_product_1", census.against_outcome), ("mumber_is_product", census.against_mumber)] {
+        let mut facts = Facts::new()
+            .with("rule", rule)
+            .with("heaps", count)
+            .with("to", most)
+            .with("count", census.positions);
+        for (key, against) in
+            [("p_is_product_1", census.against_outcome), ("mumber_is_product", census.against_mumber)]
+        {
             let against = against.map(Datum::from);
             let wording = against.as_ref().map_or("holds".to_owned(), |heaps| format!("fails at {heaps}"));
-            facts = facts.with(key, Facts::new().with("holds", against.is_none()).with("counterexample", against)).shown_as(wording);
+            facts = facts
+                .with(key, Facts::new().with("holds", against.is_none()).with("counterexample", against))
+                .shown_as(wording);
         }
         Ok(Solution::new(claim, None, facts))
     }
@@ -154,7 +188,8 @@ impl Values for Game {
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
-        let (mut search, budget, mut searched) = (Search::new(&self.rules, u64::MAX), options.budget(), false);
+        let (mut search, budget, mut searched) =
+            (Search::new(&self.rules, u64::MAX), options.budget(), false);
         let task = budget.task("positions", Some(layout.len()));
         let mut term = |heaps: Vec<UBig>| -> Result<Datum> {
             let outcomes = layout.kind == Kind::Outcomes;
@@ -164,7 +199,9 @@ impl Values for Game {
             let value = match (self.rules.nim_value(&heaps), self.searches) {
                 (Some(value), None | Some(false)) => value,
                 (None, None | Some(false)) if outcomes => 1,
-                (None, Some(false)) => return Err(Error::input("the stranded rule has no formula for nim-values")),
+                (None, Some(false)) => {
+                    return Err(Error::input("the stranded rule has no formula for nim-values"));
+                }
                 _ => {
                     searched = true;
                     search.nim_value(&heaps, budget)?
@@ -185,25 +222,41 @@ impl Play for Game {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
         let (heaps, game) = (play::heaps(position)?, &self.rules);
         for typed in position {
-            typed.sequence("a heap")?.iter().try_for_each(|heap| game.check(heap).map_err(|error| typed.locate(error)))?;
+            typed
+                .sequence("a heap")?
+                .iter()
+                .try_for_each(|heap| game.check(heap).map_err(|error| typed.locate(error)))?;
         }
         let (known, value) = if self.searches == Some(true) {
             let (mut search, budget) = (Search::new(game, u64::MAX), options.budget().for_search());
-            (Claim::proved("search").of(search.decide(&heaps, &budget)?), Some(search.nim_value(&heaps, &budget)?))
+            (
+                Claim::proved("search").of(search.decide(&heaps, &budget)?),
+                Some(search.nim_value(&heaps, &budget)?),
+            )
         } else {
             let searched = || Search::new(game, UNASKED_STEPS).nim_value(&heaps, options.budget()).ok();
             let value = || game.nim_value(&heaps).or_else(searched);
-            (Claim::proved("formula").of(game.decide(&heaps, options.budget())?), (!options.has(&OUTCOMES)).then(value).flatten())
+            (
+                Claim::proved("formula").of(game.decide(&heaps, options.budget())?),
+                (!options.has(&OUTCOMES)).then(value).flatten(),
+            )
         };
-        let (value, product, powers) = (value.filter(|_| !options.has(&OUTCOMES)), game.units.product(&heaps), game.units.prime_powers());
-        let residues: Vec<String> = powers.iter().map(|power| format!("{} mod {power}", product % power)).collect();
+        let (value, product, powers) = (
+            value.filter(|_| !options.has(&OUTCOMES)),
+            game.units.product(&heaps),
+            game.units.prime_powers(),
+        );
+        let residues: Vec<String> =
+            powers.iter().map(|power| format!("{} mod {power}", product % power)).collect();
         let mut details = Facts::new()
             .with("product", product)
             .with_some("mumber", value.and_then(|value| game.units.ranked(value)))
             .with("stranded", game.is_stranded(&heaps))
             .with_some("merged", game.merged(&heaps)?);
         if powers.len() > 1 {
-            let each = powers.iter().map(|&power| Facts::new().with("modulus", power).with("product", product % power));
+            let each = powers
+                .iter()
+                .map(|&power| Facts::new().with("modulus", power).with("product", product % power));
             details = details.with("prime_powers", Datum::list(each)).shown_as(residues.join(", "));
         }
         Ok(Verdict { value: value.into(), details, ..boxes::verdict(&heaps, known) })

@@ -18,7 +18,8 @@ use crate::{
 
 const TRACE: Flag = Flag::switch("trace", "Show the Invariance Reduction Process step by step").of(&["play"]);
 const INVARIANTS: Flag =
-    Flag::valued("invariants", "H", "With --trace, also use the invariant vectors seen with stacks up to H").of(&["play"]);
+    Flag::valued("invariants", "H", "With --trace, also use the invariant vectors seen with stacks up to H")
+        .of(&["play"]);
 
 const MAX_SETS: usize = 2000;
 
@@ -29,8 +30,14 @@ const ANY: Entry = Entry {
     rules: "A move picks one of the sets, and lowers any of its stacks by any amounts, at least one token in all. \
             The N stacks are numbered from 1, or lettered as in set-nim(ab,bc,acd). The reductions are reconstructed.",
     source: "Kadam, Dufour and Heubach, arXiv 2604.02587",
-    methods: &[("table", "every position below the given one"), ("formula", "reductions to a solved game, at any size")],
-    examples: &["mexlab play 'set-nim(4,{1,2},{2,3},{1,3,4})' 3 1 4 1", "mexlab solve 'set-nim(ab,bc,cd,da)'"],
+    methods: &[
+        ("table", "every position below the given one"),
+        ("formula", "reductions to a solved game, at any size"),
+    ],
+    examples: &[
+        "mexlab play 'set-nim(4,{1,2},{2,3},{1,3,4})' 3 1 4 1",
+        "mexlab solve 'set-nim(ab,bc,cd,da)'",
+    ],
     flags: &[&OUTCOMES, &METHOD, &TRACE, &INVARIANTS, &UP_TO],
     build: |arguments, options| build(read_family(arguments.all())?, options),
 };
@@ -44,7 +51,10 @@ pub(super) const ENTRIES: &[Entry] = &[
         rules: "A move lowers any of K neighbouring stacks in a ring, by at least one token in all. Empty stacks keep \
                 their places. The formulas for (7,3) and (8,3) are reconstructed.",
         source: "Dufour and Heubach, arXiv 1211.0091; with Vo, arXiv 2103.09920; with Kadam, arXiv 2604.02587",
-        examples: &["mexlab play 'circular-nim(7,3)' 3 5 2 6 1 4 4", "mexlab play 'circular-nim(8,3)' 1 3 2 4 2 2 2 4 --trace"],
+        examples: &[
+            "mexlab play 'circular-nim(7,3)' 3 5 2 6 1 4 4",
+            "mexlab play 'circular-nim(8,3)' 1 3 2 4 2 2 2 4 --trace",
+        ],
         build: |arguments, options| runs(arguments, SetNim::circular, options),
         ..ANY
     },
@@ -60,7 +70,11 @@ pub(super) const ENTRIES: &[Entry] = &[
     },
 ];
 
-fn runs(arguments: Arguments, make: fn(usize, usize) -> SetNim, options: &Options) -> Result<Box<dyn Ruleset>> {
+fn runs(
+    arguments: Arguments,
+    make: fn(usize, usize) -> SetNim,
+    options: &Options,
+) -> Result<Box<dyn Ruleset>> {
     let [n, k] = arguments.required(["n", "k"])?;
     let n = n.bounded("the number of stacks n", 1, MAX_STACKS as u64)?;
     build(make(n as usize, k.bounded("the number of neighbours k", 1, n)? as usize), options)
@@ -74,18 +88,22 @@ fn read_family(text: Text) -> Result<SetNim> {
         stacks = Some(count.bounded("the number of stacks", 1, MAX_STACKS as u64)? as usize);
     }
     if let [only] = parts[..]
-        && let Some(inside) = only.inside_brackets().filter(|inside| inside.as_str().starts_with(|c: char| !c.is_ascii_digit()))
+        && let Some(inside) =
+            only.inside_brackets().filter(|inside| inside.as_str().starts_with(|c: char| !c.is_ascii_digit()))
     {
         parts = inside.split(&[',', ';', '\n'])?;
     }
     parts.retain(|part| !part.is_empty());
     if !(1..=MAX_SETS).contains(&parts.len()) {
-        return Err(text.error(format!("give 1 to {MAX_SETS} sets of stacks")).with_help("write set-nim(4,{1,2},{2,3},{3,4})"));
+        return Err(text
+            .error(format!("give 1 to {MAX_SETS} sets of stacks"))
+            .with_help("write set-nim(4,{1,2},{2,3},{3,4})"));
     }
     let sets: Vec<Vec<usize>> = parts.iter().map(|&part| read_set(part)).collect::<Result<_>>()?;
     // A stack called 0 shows that the numbering starts there.
     let base = usize::from(sets.iter().flatten().all(|&stack| stack > 0));
-    let stacks = stacks.unwrap_or_else(|| sets.iter().flatten().max().map_or(1, |most| most + 1 - base).min(MAX_STACKS));
+    let stacks = stacks
+        .unwrap_or_else(|| sets.iter().flatten().max().map_or(1, |most| most + 1 - base).min(MAX_STACKS));
     if let Some(at) = sets.iter().position(|set| set.iter().any(|stack| stack - base >= stacks)) {
         return Err(parts[at].error(format!("the stacks are numbered from {base} to {}", stacks - 1 + base)));
     }
@@ -96,14 +114,19 @@ fn read_family(text: Text) -> Result<SetNim> {
 }
 
 fn read_set(text: Text) -> Result<Vec<usize>> {
-    let letters = text.inside_brackets().unwrap_or(text).as_str().to_ascii_lowercase().replace([',', ' '], "");
+    let letters =
+        text.inside_brackets().unwrap_or(text).as_str().to_ascii_lowercase().replace([',', ' '], "");
     if !letters.is_empty() && letters.bytes().all(|letter| letter.is_ascii_lowercase()) {
         return Ok(letters.bytes().map(|letter| usize::from(letter - b'a') + 1).collect());
     }
     if text.inside_brackets().is_none_or(Text::is_empty) {
         return Err(text.error("a set is some stacks in braces, as in {1,2}, or some letters"));
     }
-    Ok(text.sequence("a stack")?.iter().map(|stack| stack.try_into().unwrap_or(usize::MAX).min(2 * MAX_STACKS)).collect())
+    Ok(text
+        .sequence("a stack")?
+        .iter()
+        .map(|stack| stack.try_into().unwrap_or(usize::MAX).min(2 * MAX_STACKS))
+        .collect())
 }
 
 fn build(rules: SetNim, options: &Options) -> Result<Box<dyn Ruleset>> {
@@ -124,34 +147,55 @@ fn digits(vector: &[usize]) -> String {
 fn described(step: &Step) -> (Facts, String) {
     let numbered = |stacks: &Vec<usize>| Datum::list(stacks.iter().map(|stack| stack + 1));
     let (record, words) = match &step.change {
-        Change::Subtract(vector, times) => {
-            (Facts::new().with("subtract", vector.clone()).with("times", times.clone()), format!("subtract {times} x {}", digits(vector)))
+        Change::Subtract(vector, times) => (
+            Facts::new().with("subtract", vector.clone()).with("times", times.clone()),
+            format!("subtract {times} x {}", digits(vector)),
+        ),
+        Change::Drop(stacks) => {
+            (Facts::new().with("drop", numbered(stacks)), format!("drop {}", numbered(stacks)))
         }
-        Change::Drop(stacks) => (Facts::new().with("drop", numbered(stacks)), format!("drop {}", numbered(stacks))),
         Change::Merge(groups) => {
             let groups = Datum::list(groups.iter().map(numbered));
             (Facts::new().with("merge", groups.clone()), format!("merge {groups}"))
         }
     };
     let position = Datum::from(step.position.clone());
-    let game = if matches!(step.change, Change::Subtract(..)) { String::new() } else { format!(" in {}", step.game) };
-    (record.with("ruleset", step.game.to_string()).with("position", position.clone()), format!("{words}: {position}{game}"))
+    let game = if matches!(step.change, Change::Subtract(..)) {
+        String::new()
+    } else {
+        format!(" in {}", step.game)
+    };
+    (
+        record.with("ruleset", step.game.to_string()).with("position", position.clone()),
+        format!("{words}: {position}{game}"),
+    )
 }
 
 impl Game {
     fn trace(&self, position: &[UBig], options: &Options) -> Result<Facts> {
-        let last = options.read(&INVARIANTS, |typed| Ok(vec![typed.positive("the largest stack")?; position.len()]))?;
-        let seen = last.map(|last| self.rules.invariants(&last, options.budget())).transpose()?.unwrap_or_default().1;
+        let last = options
+            .read(&INVARIANTS, |typed| Ok(vec![typed.positive("the largest stack")?; position.len()]))?;
+        let seen = last
+            .map(|last| self.rules.invariants(&last, options.budget()))
+            .transpose()?
+            .unwrap_or_default()
+            .1;
         let trace = self.rules.trace(position, &seen);
         let (steps, mut lines): (Vec<Facts>, Vec<String>) = trace.value.iter().map(described).unzip();
-        lines.push(if lines.is_empty() { "no reduction applies".to_owned() } else { format!("({})", trace.claim.status) });
+        lines.push(if lines.is_empty() {
+            "no reduction applies".to_owned()
+        } else {
+            format!("({})", trace.claim.status)
+        });
         let record = Facts::new().with("steps", steps).with("status", trace.claim.status.to_string());
         Ok(Facts::new().with("trace", record).shown_as(lines.join("\n")))
     }
 
     fn tabled(&self) -> Result<Claim> {
         match self.method {
-            Method::Formula => Err(Error::input("a box is filled by a table").with_help("the formulas serve `play`")),
+            Method::Formula => {
+                Err(Error::input("a box is filled by a table").with_help("the formulas serve `play`"))
+            }
             _ => Ok(Claim::proved("table")),
         }
     }
@@ -190,14 +234,21 @@ impl Solve for Game {
         match given.or(usual.map(UBig::from)) {
             Some(most) => {
                 self.tabled()?;
-                let (count, vectors) = self.rules.invariants(&vec![most.clone(); stacks], options.budget())?;
-                let shown = if vectors.is_empty() { "none".to_owned() } else { vectors.iter().map(|vector| digits(vector)).collect::<Vec<_>>().join(", ") };
+                let (count, vectors) =
+                    self.rules.invariants(&vec![most.clone(); stacks], options.budget())?;
+                let shown = if vectors.is_empty() {
+                    "none".to_owned()
+                } else {
+                    vectors.iter().map(|vector| digits(vector)).collect::<Vec<_>>().join(", ")
+                };
                 facts = facts.with("to", most.clone()).with("p_count", count);
-                facts = facts.with("invariants", vectors).shown_as(format!("{shown} (observed up to {most})"));
+                facts =
+                    facts.with("invariants", vectors).shown_as(format!("{shown} (observed up to {most})"));
                 facts = facts.with("invariants_status", Status::Observed.to_string()).hidden();
             }
             None if form.is_none() => {
-                return Err(Error::input("no formula is known, and a box of so many stacks is large").with_help("choose one with --to"));
+                return Err(Error::input("no formula is known, and a box of so many stacks is large")
+                    .with_help("choose one with --to"));
             }
             None => {}
         }

@@ -43,10 +43,16 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
 
 /// Adds the tuples in a list, which may stand in brackets of its own.
 fn read_moves(text: Text, moves: &mut Vec<Vec<UBig>>) -> Result<()> {
-    let nested = |inside: &Text| inside.as_str().starts_with(['(', '[', '{']) && inside.as_str().ends_with([')', ']', '}']);
+    let nested = |inside: &Text| {
+        inside.as_str().starts_with(['(', '[', '{']) && inside.as_str().ends_with([')', ']', '}'])
+    };
     let list = text.inside_brackets().filter(nested).unwrap_or(text);
-    let separators: &[char] = if nested(&list) || list.as_str().starts_with('(') { &[',', ';', ' ', '\n'] } else { &[';', '\n'] };
-    list.split(separators)?.into_iter().filter(|typed| !typed.is_empty()).try_for_each(|typed| add_move(typed, moves))
+    let separators: &[char] =
+        if nested(&list) || list.as_str().starts_with('(') { &[',', ';', ' ', '\n'] } else { &[';', '\n'] };
+    list.split(separators)?
+        .into_iter()
+        .filter(|typed| !typed.is_empty())
+        .try_for_each(|typed| add_move(typed, moves))
 }
 
 fn add_move(typed: Text, moves: &mut Vec<Vec<UBig>>) -> Result<()> {
@@ -55,7 +61,11 @@ fn add_move(typed: Text, moves: &mut Vec<Vec<UBig>>) -> Result<()> {
         return Err(typed.error("a move must take something"));
     }
     if let Some(first) = moves.first().filter(|first| first.len() != step.len()) {
-        return Err(typed.error(format!("this move has {} parts, and the first has {}", step.len(), first.len())));
+        return Err(typed.error(format!(
+            "this move has {} parts, and the first has {}",
+            step.len(),
+            first.len()
+        )));
     }
     moves.push(step);
     Ok(())
@@ -66,7 +76,9 @@ fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
     if let Some(path) = text.as_str().strip_prefix('@') {
         for line in file::read(path.as_ref()).map_err(|error| text.locate(error))?.text().lines() {
             let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim();
-            let heading = moves.is_empty() && line.as_str().trim_start_matches('"').starts_with(char::is_alphabetic) && !line.as_str().contains('(');
+            let heading = moves.is_empty()
+                && line.as_str().trim_start_matches('"').starts_with(char::is_alphabetic)
+                && !line.as_str().contains('(');
             match line.as_str().trim_matches([',', ';', ' ']) {
                 "" => {}
                 _ if heading => {}
@@ -82,14 +94,20 @@ fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
         return Err(text.error("the game needs a move").with_help("write vector((2,1),(1,3))"));
     }
     let rules = Vector::new(moves).map_err(|error| text.locate(error))?;
-    if let Some(flag) = [ROW, COLUMN, SCHEME, SEGMENTS, RADIUS].iter().find(|flag| options.has(flag) && rules.heaps() != 2) {
+    if let Some(flag) =
+        [ROW, COLUMN, SCHEME, SEGMENTS, RADIUS].iter().find(|flag| options.has(flag) && rules.heaps() != 2)
+    {
         return Err(Error::input(format!("--{} is for games on two heaps", flag.name)));
     }
     if rules.heaps() == 1 {
         return subtraction::build(Subtraction::new(rules.moves().concat())?, options);
     }
-    let methods =
-        [("auto", Method::Auto), ("bit-parallel", Method::BitParallel), ("table", Method::Table), ("formula", Method::Formula)];
+    let methods = [
+        ("auto", Method::Auto),
+        ("bit-parallel", Method::BitParallel),
+        ("table", Method::Table),
+        ("formula", Method::Formula),
+    ];
     Ok(Box::new(Game { rules, method: options.choice(&METHOD, &methods)?.unwrap_or(Method::Auto) }))
 }
 
@@ -129,7 +147,12 @@ impl Values for Game {
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
         if layout.kind == Kind::Outcomes {
-            return self.rules.outcomes([&layout.first, &boxes::last(layout)], self.method, options.budget(), sink);
+            return self.rules.outcomes(
+                [&layout.first, &boxes::last(layout)],
+                self.method,
+                options.budget(),
+                sink,
+            );
         }
         if !matches!(self.method, Method::Auto | Method::Table) {
             return Err(Error::input("this method gives no nim-values").with_help("add --outcomes"));

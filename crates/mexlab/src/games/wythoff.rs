@@ -9,7 +9,9 @@ use mexlab_boards::{
     grid,
     wythoff::{Goal, Method, Pair, Restriction, Wythoff, mex},
 };
-use mexlab_core::{Budget, Claim, Datum, Error, Facts, IBig, Outcome, Player, Result, Sink, Terms, Text, UBig};
+use mexlab_core::{
+    Budget, Claim, Datum, Error, Facts, IBig, Outcome, Player, Result, Sink, Terms, Text, UBig,
+};
 
 pub(super) use self::entries::ENTRIES;
 use super::{boxes, tabled};
@@ -64,7 +66,9 @@ impl Game {
         let last = tabled::last_heap(layout);
         let Way::Mex(algorithm, method) = self.way else {
             let losing = self.rules.losing(&Goal::Index(last.into()), self.method()?, budget)?;
-            tabled::stream_data(layout, budget, sink, |n| Ok(Datum::list(losing.value.pair(&n.clone().into()))))?;
+            tabled::stream_data(layout, budget, sink, |n| {
+                Ok(Datum::list(losing.value.pair(&n.clone().into())))
+            })?;
             return Ok(losing.claim);
         };
         let sizes = match self.rules {
@@ -72,13 +76,16 @@ impl Game {
             Wythoff::Restricted { m, p, .. } => self.rules.formula().map(|formula| formula.claim.of([m, p])),
             _ => None,
         };
-        let sizes = sizes.ok_or_else(|| Error::input(format!("the mex algorithms do not give the pairs of {self}")))?;
+        let sizes = sizes
+            .ok_or_else(|| Error::input(format!("the mex algorithms do not give the pairs of {self}")))?;
         let (count, mut index) = (u64::try_from(last + 1_u8).unwrap_or(u64::MAX), UBig::ZERO);
         mex::pairs(algorithm, sizes.value, count, budget, |pair| {
             index += 1_u8;
             if index > layout.first[0] { sink(Terms::Data(&[Datum::list(pair)])) } else { Ok(()) }
         })?;
-        Ok(Claim { method, ..sizes.claim })
+        let mut claim = sizes.claim;
+        claim.method = method;
+        Ok(claim)
     }
 
     fn stream_box(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
@@ -89,9 +96,12 @@ impl Game {
             return Ok(losing.claim);
         }
         if self.method()? == Method::Formula {
-            return Err(Error::input("the formula gives no nim-values").with_help("add --outcomes or --pairs"));
+            return Err(
+                Error::input("the formula gives no nim-values").with_help("add --outcomes or --pairs")
+            );
         }
-        let grid = boxes::grid(layout).map_err(|error| error.with_help("--outcomes and --pairs reach much further"))?;
+        let grid = boxes::grid(layout)
+            .map_err(|error| error.with_help("--outcomes and --pairs reach much further"))?;
         grid.admit(4.0 * grid::cells(&last), budget)?;
         grid.nim_values(&self.rules.board(&last, budget)?, budget, sink).map(|()| Claim::proved("table"))
     }
@@ -101,11 +111,14 @@ impl Game {
         let (from, method) = (pair(heaps), self.method()?);
         let losing = self.rules.losing(&Goal::Position(from.clone()), method, budget)?;
         let loses = losing.value.partners(&from[0]).contains(&from[1]);
-        let mut verdict = Verdict { outcome: Some(Outcome::impartial(loses)), ..Verdict::new(losing.claim, heaps.to_vec()) };
+        let mut verdict = Verdict {
+            outcome: Some(Outcome::impartial(loses)),
+            ..Verdict::new(losing.claim, heaps.to_vec())
+        };
         if loses {
             // Pair n loses on the board with l = -n, and its mirror image with l = n, modulo p.
-            let l = ((&from[0] - &from[1]) / m % p + p) % p;
-            let details = Facts::new().with("l", l.clone()).shown_as(format!("the second player picks l = {l}"));
+            let l = ((&from[0] - &from[1]) / IBig::from(m) % IBig::from(p) + p) % p;
+            let details = Facts::new().with("l", l).shown_as(format!("the second player picks l = {l}"));
             return Ok(Verdict { moves: crate::Moves::Impartial(Vec::new()), details, ..verdict });
         }
         let (mut replies, mut lines) = (Vec::new(), Vec::new());
@@ -113,7 +126,9 @@ impl Game {
             let board = Wythoff::Restricted { m, p, by: Restriction::Shifted(Some(l)) };
             if board.holds(&from) {
                 let known = board.decide(&from, method, budget)?;
-                lines.extend(known.value.moves.first().map(|to| format!("if l = {l}, to {}", Datum::from(to.clone()))));
+                lines.extend(
+                    known.value.moves.first().map(|to| format!("if l = {l}, to {}", Datum::from(to.clone()))),
+                );
                 replies.push(Facts::new().with("l", l).with("moves", known.value.moves));
                 verdict.claim = verdict.claim.and(known.claim);
             }
@@ -149,7 +164,10 @@ impl Ruleset for Game {
 
 impl Values for Game {
     fn layout(&self, options: &Options) -> Result<Layout> {
-        boxes::pairs_or_box(if self.rules.has_nim_values() { Kind::NimValues } else { Kind::Outcomes }, options)
+        boxes::pairs_or_box(
+            if self.rules.has_nim_values() { Kind::NimValues } else { Kind::Outcomes },
+            options,
+        )
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
@@ -177,7 +195,10 @@ impl Play for Game {
         let (heaps, budget) = (boxes::position(position, 2)?, options.budget());
         let from = pair(&heaps);
         if !self.rules.holds(&from) {
-            return Err(Error::input(format!("({}, {}) is in the corner that this board lacks", from[0], from[1])));
+            return Err(Error::input(format!(
+                "({}, {}) is in the corner that this board lacks",
+                from[0], from[1]
+            )));
         }
         if let Wythoff::Restricted { m, p, by: Restriction::Shifted(None) } = self.rules {
             return self.before_the_choice([m, p], &heaps, budget);
@@ -187,13 +208,25 @@ impl Play for Game {
         let verdict = boxes::verdict(&heaps, known);
         if self.rules.has_nim_values() {
             let small = heaps.iter().all(|heap| *heap < MOST_VALUED.into());
-            return if small { boxes::valued(verdict, &self.rules.board(&heaps, budget)?, &heaps, options) } else { Ok(verdict) };
+            return if small {
+                boxes::valued(verdict, &self.rules.board(&heaps, budget)?, &heaps, options)
+            } else {
+                Ok(verdict)
+            };
         }
         if !losing {
             return Ok(verdict);
         }
-        let targets = self.rules.losing(&Goal::Position(from.clone()), self.method()?, budget)?.value.targets(&from, budget)?.0;
-        Ok(Verdict { details: Facts::new().with("forbid", Datum::list(targets.into_iter().map(Vec::<IBig>::from))), ..verdict })
+        let targets = self
+            .rules
+            .losing(&Goal::Position(from.clone()), self.method()?, budget)?
+            .value
+            .targets(&from, budget)?
+            .0;
+        Ok(Verdict {
+            details: Facts::new().with("forbid", Datum::list(targets.into_iter().map(Vec::<IBig>::from))),
+            ..verdict
+        })
     }
 }
 

@@ -20,11 +20,15 @@ use crate::{
 };
 
 const SOLVE: &[&str] = &["solve"];
-pub(super) const ROW: Flag = Flag::valued("row", "Y", "The period of the outcomes (0,Y), (1,Y), ...").of(SOLVE);
-pub(super) const COLUMN: Flag = Flag::valued("column", "X", "The period of the outcomes (X,0), (X,1), ...").of(SOLVE);
+pub(super) const ROW: Flag =
+    Flag::valued("row", "Y", "The period of the outcomes (0,Y), (1,Y), ...").of(SOLVE);
+pub(super) const COLUMN: Flag =
+    Flag::valued("column", "X", "The period of the outcomes (X,0), (X,1), ...").of(SOLVE);
 pub(super) const SCHEME: Flag =
-    Flag::valued("scheme", "TEXT", "Compare a colouring scheme, @FILE or `known` with the P-positions").of(SOLVE);
-pub(super) const SEGMENTS: Flag = Flag::switch("segments", "Look for wedges with a pattern of their own").of(SOLVE);
+    Flag::valued("scheme", "TEXT", "Compare a colouring scheme, @FILE or `known` with the P-positions")
+        .of(SOLVE);
+pub(super) const SEGMENTS: Flag =
+    Flag::switch("segments", "Look for wedges with a pattern of their own").of(SOLVE);
 pub(super) const RADIUS: Flag =
     Flag::valued("radius", "R", "Look for segments along x + y = R [default: 60000]").of(SOLVE);
 
@@ -39,7 +43,8 @@ impl Solve for Game {
         if let (Some(one), Some(other)) = (asked.next(), asked.next()) {
             return Err(Error::input(format!("give --{} or --{}, not both", one.name, other.name)));
         }
-        let drawn = options.has(&PLOT) && self.rules.heaps() == 2 && !options.has(&ROW) && !options.has(&COLUMN);
+        let drawn =
+            options.has(&PLOT) && self.rules.heaps() == 2 && !options.has(&ROW) && !options.has(&COLUMN);
         for (flag, used, home) in [
             (RADIUS, options.has(&SEGMENTS), "--segments"),
             (UP_TO, drawn || options.has(&SCHEME), "--scheme, or the --plot of a mosaic"),
@@ -61,10 +66,14 @@ impl Solve for Game {
         match self.rules.closed_form() {
             Some(form) if !options.has(&SEGMENTS) => {
                 let figure = drawn.then(|| self.mosaic(&[], options)).transpose()?;
-                Ok(Solution { figure, ..Solution::new(form.claim, None, Facts::new().with("rule", form.value)) })
+                Ok(Solution {
+                    figure,
+                    ..Solution::new(form.claim, None, Facts::new().with("rule", form.value))
+                })
             }
             _ if self.rules.heaps() == 2 => self.segmented(options),
-            _ => Err(Error::input("no formula is known for these moves").with_help("`values` and `play` fill a table")),
+            _ => Err(Error::input("no formula is known for these moves")
+                .with_help("`values` and `play` fill a table")),
         }
     }
 }
@@ -79,7 +88,13 @@ impl Game {
         let details = Facts::new().with(key, at.clone());
         let (repeat, losing) = match rules.row(&at, options.budget()) {
             Ok(found) => found,
-            Err(error) => return Ok(Solution::new(Claim::stopped("window", error)?, Some(Periodicity::default()), details)),
+            Err(error) => {
+                return Ok(Solution::new(
+                    Claim::stopped("window", error)?,
+                    Some(Periodicity::default()),
+                    details,
+                ));
+            }
         };
         let figure = options.has(&PLOT).then(|| {
             let shown = (repeat.preperiod + 4 * repeat.period).clamp(24, 250_000);
@@ -87,7 +102,11 @@ impl Game {
             let width = if shown <= 400 { shown } else { repeat.period.min(2000).max(shown.isqrt()) };
             let raster = Raster::new(Cells::Classes(cells, vec!["P".to_owned(), "N".to_owned()]), width);
             let raster = raster.placed((0.0, 0.0), (1.0, width as f64));
-            let panel = Panel::raster(Axis::whole("place in the line"), Axis::whole("start of the line").reversed(), raster);
+            let panel = Panel::raster(
+                Axis::whole("place in the line"),
+                Axis::whole("start of the line").reversed(),
+                raster,
+            );
             Figure::new(format!("{self}: {key} {at}"), [panel])
         });
         let periodicity = tabled::periodicity(repeat, |place| Outcome::impartial(losing[place]));
@@ -98,13 +117,17 @@ impl Game {
         let last = options.read(&UP_TO, |typed| boxes::corner(typed, 2))?.unwrap_or(vec![105_u8.into(); 2]);
         let read = |typed: Text| match typed.as_str().strip_prefix('@') {
             Some(path) => Scheme::read(file::read(path.as_ref())?.text()),
-            None if typed.as_str().eq_ignore_ascii_case("known") => Scheme::known(&self.rules, &last, options.budget()),
+            None if typed.as_str().eq_ignore_ascii_case("known") => {
+                Scheme::known(&self.rules, &last, options.budget())
+            }
             None => Scheme::read(typed),
         };
         let scheme = options.need(&SCHEME, read)?;
-        let Painting { columns, mismatches, first_mismatch } = scheme.paint(&self.rules, &last, options.budget())?;
+        let Painting { columns, mismatches, first_mismatch } =
+            scheme.paint(&self.rules, &last, options.budget())?;
         let (width, height) = (columns.len(), columns[0].len());
-        let painted = (0..width * height).map(|at| (at / height, at % height)).filter(|&(x, y)| columns[x][y] != 0);
+        let painted =
+            (0..width * height).map(|at| (at / height, at % height)).filter(|&(x, y)| columns[x][y] != 0);
         let count = painted.clone().count();
         let details = Facts::new()
             .with("to", last)
@@ -117,7 +140,8 @@ impl Game {
             .hidden();
         let figure = options.has(&PLOT).then(|| {
             let (width, height) = (width.min(2500), height.min(2500));
-            let cells = (0..width * height).map(|at| columns[at % width][at / width].trailing_zeros()).collect();
+            let cells =
+                (0..width * height).map(|at| columns[at % width][at / width].trailing_zeros()).collect();
             map(format!("{self}: colouring"), cells, scheme.colours, width)
         });
         let claim = Claim::proved("automaton").noting("this says nothing of the cells outside the box");
@@ -125,10 +149,14 @@ impl Game {
     }
 
     fn segmented(&self, options: &Options) -> Result<Solution> {
-        let radius = options.read(&RADIUS, |typed| typed.bounded("the radius", *RADII.start(), *RADII.end()))?.unwrap_or(60_000);
+        let radius = options
+            .read(&RADIUS, |typed| typed.bounded("the radius", *RADII.start(), *RADII.end()))?
+            .unwrap_or(60_000);
         let segments = self.rules.segments(radius as usize, options.budget())?;
         let record = |Segment { slopes, shifts, at, tile }: &Segment| {
-            let letters = |column: &Vec<bool>| column.iter().map(|&loses| if loses { 'P' } else { 'N' }).collect::<String>();
+            let letters = |column: &Vec<bool>| {
+                column.iter().map(|&loses| if loses { 'P' } else { 'N' }).collect::<String>()
+            };
             Facts::new()
                 .with("slopes", Datum::list(slopes.map(|slope| (1000.0 * slope).round() / 1000.0)))
                 .with("shifts", Datum::list(shifts.map(|shift| Datum::list(shift.map(|part| part as i64)))))
@@ -154,11 +182,21 @@ impl Game {
 
     /// The P-positions near the origin, each in the colour of the segment whose slopes are nearest.
     fn mosaic(&self, segments: &[Segment], options: &Options) -> Result<Figure> {
-        let side = options.read(&UP_TO, |typed| typed.bounded("the side of a mosaic", 0, 5000))?.map_or(SIDE, |last| last + 1) as usize;
+        let side = options
+            .read(&UP_TO, |typed| typed.bounded("the side of a mosaic", 0, 5000))?
+            .map_or(SIDE, |last| last + 1) as usize;
         let losing = self.rules.square(side, options.budget())?;
-        let borders: Vec<f64> = segments.windows(2).map(|pair| pair[0].slopes[1].midpoint(pair[1].slopes[0])).collect();
-        let names = if segments.len() < 2 { vec!["P".to_owned()] } else { segments.iter().map(wedge).collect() };
-        let colour = |(x, y): (usize, usize)| { if losing[x][y] { borders.partition_point(|border| border * (x as f64) < y as f64) as u32 } else { u32::MAX } };
+        let borders: Vec<f64> =
+            segments.windows(2).map(|pair| pair[0].slopes[1].midpoint(pair[1].slopes[0])).collect();
+        let names =
+            if segments.len() < 2 { vec!["P".to_owned()] } else { segments.iter().map(wedge).collect() };
+        let colour = |(x, y): (usize, usize)| {
+            if losing[x][y] {
+                borders.partition_point(|border| border * (x as f64) < y as f64) as u32
+            } else {
+                u32::MAX
+            }
+        };
         let cells = (0..side * side).map(|at| colour((at % side, at / side))).collect();
         Ok(map(format!("{self}: P-positions"), cells, names, side))
     }

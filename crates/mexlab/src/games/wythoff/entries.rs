@@ -43,7 +43,11 @@ const CLASSIC: Entry = Entry {
     flags: &[&OUTCOMES, &METHOD, &PAIRS, &UP_TO],
     build: |arguments, options| {
         let m = arguments.optional(["m"])?[0].map_or(Ok(1), |m| m.bounded("m", 1, MAX_M))?;
-        Game::build(Wythoff::classic(m), if m == 1 { "wythoff".to_owned() } else { format!("wythoff({m})") }, options)
+        Game::build(
+            Wythoff::classic(m),
+            if m == 1 { "wythoff".to_owned() } else { format!("wythoff({m})") },
+            options,
+        )
     },
 };
 
@@ -69,7 +73,10 @@ pub(in crate::games) const ENTRIES: &[Entry] = &[
         rules: "As m-Wythoff Nim, but before each move the opponent may forbid up to P - 1 moves that take M or more \
                 from one heap alone. The rules are reconstructed.",
         source: "Larsson, arXiv 0901.4683",
-        examples: &["mexlab play 'blocking-wythoff(m=2,p=3)' 2 30", "mexlab solve 'blocking-wythoff(m=2,p=3)'"],
+        examples: &[
+            "mexlab play 'blocking-wythoff(m=2,p=3)' 2 30",
+            "mexlab solve 'blocking-wythoff(m=2,p=3)'",
+        ],
         build: |arguments, options| {
             let [m, p] = sizes(arguments, arguments.optional(["m", "p"])?)?;
             let rules = Wythoff::Restricted { m, p, by: Restriction::Blocking };
@@ -88,9 +95,15 @@ pub(in crate::games) const ENTRIES: &[Entry] = &[
         build: |arguments, options| {
             let [m, p, form] = arguments.optional(["m", "p", "form"])?;
             let [m, p] = sizes(arguments, [m, p])?;
-            let simple = form.map_or(Ok(false), |form| form.choice("form", &[("general", false), ("simple", true)]))?;
-            let (by, form) = if simple { (Restriction::Multiples, "simple") } else { (Restriction::Residues, "general") };
-            Game::build(Wythoff::Restricted { m, p, by }, format!("congruence-wythoff(m={m},p={p},form={form})"), options)
+            let simple =
+                form.map_or(Ok(false), |form| form.choice("form", &[("general", false), ("simple", true)]))?;
+            let (by, form) =
+                if simple { (Restriction::Multiples, "simple") } else { (Restriction::Residues, "general") };
+            Game::build(
+                Wythoff::Restricted { m, p, by },
+                format!("congruence-wythoff(m={m},p={p},form={form})"),
+                options,
+            )
         },
         ..CLASSIC
     },
@@ -101,12 +114,16 @@ pub(in crate::games) const ENTRIES: &[Entry] = &[
         rules: "MP-Wythoff Nim without the positions that have x < ML and y < M(P - L), where 0 <= L < P. If L is left \
                 out, the second player picks it before the first move. The rules are reconstructed.",
         source: "Larsson, arXiv 0901.4683",
-        examples: &["mexlab play 'shifted-wythoff(m=2,p=3,l=1)' 3 20", "mexlab play 'shifted-wythoff(m=2,p=3)' 3 19"],
+        examples: &[
+            "mexlab play 'shifted-wythoff(m=2,p=3,l=1)' 3 20",
+            "mexlab play 'shifted-wythoff(m=2,p=3)' 3 19",
+        ],
         build: |arguments, options| {
             let [m, p, l] = arguments.optional(["m", "p", "l"])?;
             let [m, p] = sizes(arguments, [m, p])?;
             let l = l.map(|l| l.bounded("l", 0, p - 1)).transpose()?;
-            let name = format!("shifted-wythoff(m={m},p={p}{})", l.map(|l| format!(",l={l}")).unwrap_or_default());
+            let name =
+                format!("shifted-wythoff(m={m},p={p}{})", l.map(|l| format!(",l={l}")).unwrap_or_default());
             let by = if p == 1 { Restriction::Multiples } else { Restriction::Shifted(l) };
             Game::build(Wythoff::Restricted { m, p, by }, name, options)
         },
@@ -130,7 +147,10 @@ pub(in crate::games) const ENTRIES: &[Entry] = &[
         rules: "Take any amount from one heap, or u from the smaller heap x and v from the larger with v - u < f(x). \
                 Give f as a formula in x; or give a quadratic alpha between 1 and 2, such as sqrt(3) or [1;(1,2)], \
                 for the f that makes its Beatty pairs the P-positions. The rules are reconstructed.",
-        examples: &["mexlab solve 'relaxed-wythoff(alpha=sqrt(3))'", "mexlab play 'relaxed-wythoff(f=1+x%3)' 6 15"],
+        examples: &[
+            "mexlab solve 'relaxed-wythoff(alpha=sqrt(3))'",
+            "mexlab play 'relaxed-wythoff(f=1+x%3)' 6 15",
+        ],
         build: |arguments, options| constrained(Style::Relaxed, "relaxed", arguments, options),
         ..MODIFIED
     },
@@ -159,20 +179,33 @@ fn sizes(arguments: Arguments, given: [Option<Text>; 2]) -> Result<[u64; 2]> {
     Ok([m.map_or(Ok(1), |m| m.bounded("m", 1, MAX_M))?, p.bounded("p", 1, MAX_P)?])
 }
 
-fn constrained(style: Style, name: &str, arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
+fn constrained(
+    style: Style,
+    name: &str,
+    arguments: Arguments,
+    options: &Options,
+) -> Result<Box<dyn Ruleset>> {
     let (f, shown) = match arguments.optional(["f", "alpha"])? {
         [Some(f), None] => {
             (Constraint::Formula(Expr::parse(f, &Names::variables(&["x"]))?), format!("f={}", f.as_str()))
         }
         [None, Some(alpha)] if style == Style::Fraenkel => {
-            return Err(alpha.error("the f of a slope may fall").with_help("use relaxed-wythoff or modified-wythoff"));
+            return Err(alpha
+                .error("the f of a slope may fall")
+                .with_help("use relaxed-wythoff or modified-wythoff"));
         }
         [None, Some(alpha)] => {
-            let beatty = Beatty::complementary(Quadratic::read(alpha)?).map_err(|error| alpha.locate(error))?;
+            let beatty =
+                Beatty::complementary(Quadratic::read(alpha)?).map_err(|error| alpha.locate(error))?;
             let shown = format!("alpha={}", beatty.slopes()[0]);
             (Constraint::Slope(beatty.into()), shown)
         }
-        _ => return Err(arguments.name().error("give either f or alpha").with_help("write f=1+x%3 or alpha=sqrt(3)")),
+        _ => {
+            return Err(arguments
+                .name()
+                .error("give either f or alpha")
+                .with_help("write f=1+x%3 or alpha=sqrt(3)"));
+        }
     };
     Game::build(Wythoff::Constrained(style, f), format!("{name}-wythoff({shown})"), options)
 }

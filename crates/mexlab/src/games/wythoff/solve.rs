@@ -34,10 +34,17 @@ impl Solve for Game {
         let losing = self.rules.losing(&Goal::Index(last.into()), self.method()?, budget)?;
         let pairs = (0..=last).map(|n| budget.check().map(|()| losing.value.pair(&n.into())));
         let pairs: Vec<Pair> = pairs.collect::<Result<_>>()?;
-        let (mut facts, mut claim) = (Facts::new(), losing.claim.noting("no formula is known; these are the first pairs"));
+        let (mut facts, mut claim) =
+            (Facts::new(), losing.claim.noting("no formula is known; these are the first pairs"));
         let formula = self.rules.formula();
-        let aimed = if let Wythoff::Constrained(_, Constraint::Slope(beatty)) = &self.rules { Some(&**beatty) } else { None };
-        if let Some([alpha, beta]) = formula.as_ref().map(|formula| &formula.value).or(aimed).map(Beatty::slopes) {
+        let aimed = if let Wythoff::Constrained(_, Constraint::Slope(beatty)) = &self.rules {
+            Some(&**beatty)
+        } else {
+            None
+        };
+        if let Some([alpha, beta]) =
+            formula.as_ref().map(|formula| &formula.value).or(aimed).map(Beatty::slopes)
+        {
             facts = facts.with("alpha", alpha.to_string()).with("beta", beta.to_string());
             facts = facts.with_some("continued_fraction", alpha.continued_fraction());
         }
@@ -45,10 +52,14 @@ impl Solve for Game {
         match (&self.rules, aimed) {
             (&Wythoff::Restricted { m, p: p @ 2..=MOST_SPLIT, .. }, _) if formula.is_some() => {
                 let count = (last + 1).min(100_000 / p);
-                let classes: Vec<[Datum; 2]> = wythoff::split(m, p, count).map(|class| class.map(Datum::from)).collect();
-                let lines: Vec<String> = classes.iter().take(6).map(|[a, b]| format!("a: {a}\nb: {b}")).collect();
+                let classes: Vec<[Datum; 2]> =
+                    wythoff::split(m, p, count).map(|class| class.map(Datum::from)).collect();
+                let lines: Vec<String> =
+                    classes.iter().take(6).map(|[a, b]| format!("a: {a}\nb: {b}")).collect();
                 let more = if classes.len() > 6 { "\n... --json gives all" } else { "" };
-                facts = facts.with("split", Datum::list(classes.into_iter().map(Vec::from))).shown_as(lines.join("\n") + more);
+                facts = facts
+                    .with("split", Datum::list(classes.into_iter().map(Vec::from)))
+                    .shown_as(lines.join("\n") + more);
             }
             (Wythoff::Constrained(_, f), Some(beatty)) => {
                 let values = (1..=last).map(|n| f.at(&beatty.pair(&n.into())[0]));
@@ -56,7 +67,8 @@ impl Solve for Game {
                 facts = facts.and(modified(beatty, COMPARED.max(last as usize), budget)?);
             }
             (&Wythoff::Fraction(k), _) => {
-                let below = options.read(&BELOW, |typed| typed.positive("the bound"))?.unwrap_or(1000_u32.into());
+                let below =
+                    options.read(&BELOW, |typed| typed.positive("the bound"))?.unwrap_or(1000_u32.into());
                 let extra = wythoff::extra_moves(k, &(IBig::from(below.clone()) - 1), budget)?;
                 facts = facts.with("below", below).with("extra_moves", listed(&extra));
             }
@@ -67,7 +79,10 @@ impl Solve for Game {
         }
         let figure = options.has(&PLOT).then(|| {
             let dots = Series::dots("", pairs.iter().map(|[x, y]| (x.to_f64().value(), y.to_f64().value())));
-            Figure::new(format!("{self}: pairs"), [Panel::chart(Axis::whole("first heap"), Axis::whole("second heap"), [dots])])
+            Figure::new(
+                format!("{self}: pairs"),
+                [Panel::chart(Axis::whole("first heap"), Axis::whole("second heap"), [dots])],
+            )
         });
         Ok(Solution { figure, ..Solution::new(claim, None, facts) })
     }
@@ -78,7 +93,10 @@ fn modified(beatty: &Beatty, count: usize, budget: &Budget) -> Result<Facts> {
     let agreeing = |status: Status| Facts::new().with("agrees", true).with("status", status.to_string());
     let (record, wording) = match Constraint::inverse(beatty, count, budget)? {
         Inverse::Always => (agreeing(Status::Proved), "has the Beatty pairs (proved)".to_owned()),
-        Inverse::SoFar => (agreeing(Status::Observed).with("to", count), format!("has the first {count} Beatty pairs (observed)")),
+        Inverse::SoFar => (
+            agreeing(Status::Observed).with("to", count),
+            format!("has the first {count} Beatty pairs (observed)"),
+        ),
         Inverse::Differs(n, found) => {
             let [found, expected] = [found, beatty.pair(&n.into())].map(Datum::list);
             let wording = format!("pair {n} is ({found}), not ({expected}) (proved)");
