@@ -6,57 +6,72 @@ use super::Vector;
 use crate::grid::{Grid, Visit};
 
 /// The moves on the last heap alone, which tie the positions of a line to each other.
+///
+/// Outcomes are mostly periodic, so few different words occur, and remembering them beats settling each anew.
 pub(super) struct Along {
-    takes: Vec<usize>,
-    /// Bit s stands for the move s, for those that can stay within a word.
+    /// The moves of a word or more.
+    far: Vec<usize>,
+    /// Bit s stands for the move s, for the others.
     near: u64,
-    /// Words already settled, by a hash of their open bits. Outcomes are mostly periodic, so few occur.
-    settled: Vec<(u64, u64)>,
+    /// A word's open bits, the word before it, and the result; by a hash of the first alone. A hit is only a
+    /// predicted branch, so the next word need not wait for it.
+    guessed: Box<[[u64; 3]; SLOTS]>,
+    /// Open bits after the word before has had its say, and the result; by a hash of the first.
+    settled: Box<[[u64; 2]; SLOTS]>,
+}
+
+const SLOTS: usize = 512;
+
+fn slot_of(word: u64) -> usize {
+    (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize
 }
 
 impl Along {
-    const SLOT_BITS: u32 = 11;
-
     pub fn new(steps: &[Vec<usize>]) -> Self {
         let alone = steps.iter().filter_map(|step| step.split_last());
-        let takes: Vec<usize> =
-            alone.filter(|(_, rest)| rest.iter().all(|&take| take == 0)).map(|(&take, _)| take).collect();
-        let near = takes.iter().filter(|&&take| take < 64).fold(0, |mask, take| mask | 1 << take);
-        Self { takes, near, settled: vec![(0, 0); if near == 0 { 0 } else { 1 << Self::SLOT_BITS }] }
+        let takes = alone.filter(|(_, rest)| rest.iter().all(|&take| take == 0)).map(|(&take, _)| take);
+        let (near, far): (Vec<usize>, _) = takes.partition(|&take| take < 64);
+        let near = near.iter().fold(0, |mask, take| mask | 1 << take);
+        Self { far, near, guessed: Box::new([[0; 3]; SLOTS]), settled: Box::new([[0; 2]; SLOTS]) }
     }
 
     /// Turns the positions that win by another move into those that lose. `line[0]` is padding.
     pub fn settle(&mut self, line: &mut [u64]) {
-        if self.takes.is_empty() {
+        if self.near == 0 && self.far.is_empty() {
             return line[1..].iter_mut().for_each(|word| *word = !*word);
         }
         let mut before = 0_u64;
         for at in 1..line.len() {
-            let mut open = !std::mem::take(&mut line[at]);
-            for &take in &self.takes {
-                if take < 64 {
-                    open &= !(before >> (64 - take));
-                } else if take / 64 < at {
-                    open &= !shifted(line[at - take / 64], line[at - take / 64 - 1], take);
-                }
+            let mut open = !line[at];
+            for &take in self.far.iter().filter(|&take| take / 64 < at) {
+                open &= !shifted(line[at - take / 64], line[at - take / 64 - 1], take);
             }
-            before = if self.near == 0 { open } else { self.within_word(open) };
+            before = match self.guessed[slot_of(open)] {
+                _ if self.near == 0 => open,
+                [seen, after, losing] if (seen, after) == (open, before) => losing,
+                _ => self.within_word(open, before),
+            };
             line[at] = before;
         }
     }
 
-    fn within_word(&mut self, open: u64) -> u64 {
-        let slot =
-            &mut self.settled[(open.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::SLOT_BITS)) as usize];
-        if slot.0 != open {
-            let (mut rest, mut losing) = (open, 0);
+    fn within_word(&mut self, open: u64, before: u64) -> u64 {
+        let (mut moves, mut free) = (self.near, open);
+        while moves != 0 {
+            free &= !(before >> (64 - moves.trailing_zeros()));
+            moves &= moves - 1;
+        }
+        let slot = &mut self.settled[slot_of(free)];
+        if slot[0] != free {
+            let (mut rest, mut losing) = (free, 0);
             while rest != 0 {
                 losing |= rest & rest.wrapping_neg();
                 rest &= !((self.near | 1) << rest.trailing_zeros());
             }
-            *slot = (open, losing);
+            *slot = [free, losing];
         }
-        slot.1
+        self.guessed[slot_of(open)] = [open, before, slot[1]];
+        slot[1]
     }
 }
 

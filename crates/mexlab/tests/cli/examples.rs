@@ -49,6 +49,7 @@ fn every_game_has_examples_that_run() {
 fn the_manual_shows_true_transcripts() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut pages = vec![root.join("README.md"), root.join("docs")];
+    let mut stale = Vec::new();
     while let Some(page) = pages.pop() {
         if page.is_dir() {
             pages.extend(fs::read_dir(page).unwrap().map(|entry| entry.unwrap().path()));
@@ -64,8 +65,9 @@ fn the_manual_shows_true_transcripts() {
                     Some(start) => printed.starts_with(start),
                     None => printed.trim_end() == shown,
                 };
-                assert!(agrees, "{}: $ {command}\n{printed}", page.display());
+                stale.extend((!agrees).then(|| format!("{}: $ {command}\n{printed}", page.display())));
             }
         }
     }
+    assert!(stale.is_empty(), "{}", stale.join("\n"));
 }
