@@ -69,16 +69,17 @@ impl Rule {
     pub fn claim(&self) -> Claim {
         let up_to = |most: u8| {
             Claim::formula(
-                "formula",
+                "closed-form",
                 format!("circular-nim({},{}) with stacks <= {most}", self.runs.n, self.runs.k),
             )
         };
         match self.kind {
-            Kind::Nim | Kind::Level => Claim::proved("formula"),
-            Kind::Path if self.runs.n == self.runs.k => Claim::proved("formula"),
-            Kind::Path => {
-                Claim::formula("formula", "path-nim with n <= 7 and stacks <= 4, or n <= 9 and stacks <= 2")
-            }
+            Kind::Nim | Kind::Level => Claim::proved("closed-form"),
+            Kind::Path if self.runs.n == self.runs.k => Claim::proved("closed-form"),
+            Kind::Path => Claim::formula(
+                "closed-form",
+                "path-nim with n <= 7 and stacks <= 4, or n <= 9 and stacks <= 2",
+            ),
             Kind::Linear(most, _) => up_to(most),
             Kind::SixFour => up_to(6),
             Kind::EightThree => up_to(5),

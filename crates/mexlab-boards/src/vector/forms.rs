@@ -139,13 +139,13 @@ impl Form {
     pub fn claim(&self) -> Claim {
         match self {
             Self::Few(_) => {
-                Claim::proved("formula").noting("by the two-move theorem of Larsson, Saha and Yokoo")
+                Claim::proved("closed-form").noting("by the two-move theorem of Larsson, Saha and Yokoo")
             }
             Self::Parallel(..) => {
-                Claim::proved("formula").noting("parallel moves play as a game on one heap")
+                Claim::proved("closed-form").noting("parallel moves play as a game on one heap")
             }
-            Self::Cones(_, range) => Claim::formula("formula", range),
-            Self::Wedges { .. } => Claim::formula("formula", "heaps below 400"),
+            Self::Cones(_, range) => Claim::formula("closed-form", range),
+            Self::Wedges { .. } => Claim::formula("closed-form", "heaps below 400"),
         }
     }
 

@@ -122,24 +122,25 @@ impl Wythoff {
 
     /// The Beatty sequences that give the P-positions, if any are known to.
     pub fn formula(&self) -> Option<Known<Beatty>> {
-        let theorem = |author: &str| Claim::proved("formula").noting(format!("by the theorem of {author}"));
+        let theorem =
+            |author: &str| Claim::proved("closed-form").noting(format!("by the theorem of {author}"));
         match self {
             &Self::Restricted { m, p, by } => {
                 let claim = match by {
                     _ if p == 1 => theorem(if m == 1 { "Wythoff" } else { "Fraenkel" }),
                     Restriction::Multiples if !gcd(&m.into(), &p.into()).is_one() => return None,
-                    _ => Claim::formula("formula", "m, p <= 5 and heaps below 70"),
+                    _ => Claim::formula("closed-form", "m, p <= 5 and heaps below 70"),
                 };
                 Some(claim.of(Beatty::repeating(&m.into(), p)))
             }
             Self::Constrained(style, f) => {
                 let why = "these pairs solve the recurrence, whose conditions hold";
-                Some(Claim::proved("formula").noting(why).of(f.beatty(*style)?))
+                Some(Claim::proved("closed-form").noting(why).of(f.beatty(*style)?))
             }
             &Self::Fraction(k) => {
                 let top = Quadratic::sqrt(UBig::from(k) * (k + 4)).plus(&Quadratic::integer(k));
                 let beatty = Beatty::complementary(top.times(&Quadratic::integer(2 * k).inverse())).ok()?;
-                Some(Claim::formula("formula", "k <= 8 and heaps below 1500").of(beatty))
+                Some(Claim::formula("closed-form", "k <= 8 and heaps below 1500").of(beatty))
             }
         }
     }

@@ -37,7 +37,7 @@ const MODULAR: Entry = Entry {
             when none makes the product 1 mod M; with `free` before any move; with `none` never. All but the auto rule \
             for a prime M is reconstructed.",
     source: "Tyagi, arXiv 2507.08830",
-    methods: &[("formula", "products and ranks, at any size"), ("search", "the raw rules")],
+    methods: &[("closed-form", "products and ranks, at any size"), ("search", "the raw rules")],
     examples: &[
         "mexlab play 'mum(7)' 3 9 11",
         "mexlab solve 'mum(5, consolidate=none)'",
@@ -94,7 +94,7 @@ fn build(
 ) -> Result<Box<dyn Ruleset>> {
     let rule = rule.map_or(Ok(rules[0].1), |rule| rule.choice("rule", rules))?;
     let searches = options
-        .choice(&METHOD, &[("auto", None), ("formula", Some(false)), ("search", Some(true))])?
+        .choice(&METHOD, &[("auto", None), ("closed-form", Some(false)), ("search", Some(true))])?
         .flatten();
     Ok(Box::new(Game { rules: Mum { units, rule }, searches }))
 }
@@ -214,7 +214,7 @@ impl Values for Game {
             let block: Vec<Datum> = block.collect::<Result<_>>()?;
             sink(Terms::Data(&block)).and_then(|()| task.advance(block.len() as u64))?;
         }
-        Ok(Claim::proved(if searched { "search" } else { "formula" }))
+        Ok(Claim::proved(if searched { "search" } else { "closed-form" }))
     }
 }
 
@@ -237,7 +237,7 @@ impl Play for Game {
             let searched = || Search::new(game, UNASKED_STEPS).nim_value(&heaps, options.budget()).ok();
             let value = || game.nim_value(&heaps).or_else(searched);
             (
-                Claim::proved("formula").of(game.decide(&heaps, options.budget())?),
+                Claim::proved("closed-form").of(game.decide(&heaps, options.budget())?),
                 (!options.has(&OUTCOMES)).then(value).flatten(),
             )
         };

@@ -32,7 +32,7 @@ const ANY: Entry = Entry {
     source: "Kadam, Dufour and Heubach, arXiv 2604.02587",
     methods: &[
         ("table", "every position below the given one"),
-        ("formula", "reductions to a solved game, at any size"),
+        ("closed-form", "reductions to a solved game, at any size"),
     ],
     examples: &[
         "mexlab play 'set-nim(4,{1,2},{2,3},{1,3,4})' 3 1 4 1",
@@ -130,7 +130,7 @@ fn read_set(text: Text) -> Result<Vec<usize>> {
 }
 
 fn build(rules: SetNim, options: &Options) -> Result<Box<dyn Ruleset>> {
-    let methods = [("auto", Method::Auto), ("table", Method::Table), ("formula", Method::Formula)];
+    let methods = [("auto", Method::Auto), ("table", Method::Table), ("closed-form", Method::Formula)];
     Ok(Box::new(Game { rules, method: options.choice(&METHOD, &methods)?.unwrap_or(Method::Auto) }))
 }
 

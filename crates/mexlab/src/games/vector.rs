@@ -30,7 +30,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
     methods: &[
         ("bit-parallel", "outcomes, 64 to a word"),
         ("table", "the mex rule, one position at a time"),
-        ("formula", "two moves, parallel moves and the solved three-move games, at any size"),
+        ("closed-form", "two moves, parallel moves and the solved three-move games, at any size"),
     ],
     examples: &[
         "mexlab play 'vector((2,1),(1,3))' 10^18 10^18+3",
@@ -106,7 +106,7 @@ fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
         ("auto", Method::Auto),
         ("bit-parallel", Method::BitParallel),
         ("table", Method::Table),
-        ("formula", Method::Formula),
+        ("closed-form", Method::Formula),
     ];
     Ok(Box::new(Game { rules, method: options.choice(&METHOD, &methods)?.unwrap_or(Method::Auto) }))
 }

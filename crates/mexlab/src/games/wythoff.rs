@@ -46,7 +46,7 @@ impl Game {
     fn build(rules: Wythoff, name: String, options: &Options) -> Result<Box<dyn Ruleset>> {
         let ways = [
             ("auto", Way::Own(Method::Auto)),
-            ("formula", Way::Own(Method::Formula)),
+            ("closed-form", Way::Own(Method::Formula)),
             ("table", Way::Own(Method::Table)),
             ("mex1", Way::Mex(mex::Algorithm::Count, "mex1")),
             ("mex2", Way::Mex(mex::Algorithm::Index, "mex2")),

@@ -267,7 +267,10 @@ fn losing_among(terms: Terms, len: usize) -> u64 {
 
 fn last_losing(terms: Terms) -> Option<usize> {
     match terms {
-        Terms::Losing(words, len) => (0..len).rfind(|at| words[at / 64] >> (at % 64) & 1 == 1),
+        Terms::Losing(words, len) => (0..len.div_ceil(64)).rev().find_map(|at| {
+            let word = words[at] & u64::MAX >> (64 * at + 64).saturating_sub(len);
+            word.checked_ilog2().map(|bit| 64 * at + bit as usize)
+        }),
         _ => (0..terms.len()).rfind(|&at| is_losing(&terms.get(at))),
     }
 }

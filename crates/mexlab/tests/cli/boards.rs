@@ -60,7 +60,7 @@ fn wythoff_games_name_their_choices() {
         "play 'relaxed-wythoff(alpha=[1;(1,2)])' 10^40 10^40+1",
         json!({"outcome": "N", "all_moves": false}),
     );
-    for method in ["formula", "table", "mex1", "mex2", "mex3"] {
+    for method in ["closed-form", "table", "mex1", "mex2", "mex3"] {
         let listing = format!("values 'blocking-wythoff(2,3)' --pairs --from 8 --to 9 --method {method}");
         assert_answer(&listing, json!({"pairs": [[3, 19], [3, 21]], "method": method}));
     }

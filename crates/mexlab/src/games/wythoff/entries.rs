@@ -22,7 +22,7 @@ const MAX_M: u64 = 1_000_000_000_000_000_000;
 const MAX_P: u64 = 1_000_000;
 const MAX_K: u64 = 100_000;
 
-const FORMULA: (&str, &str) = ("formula", "Beatty sequences, at any size");
+const FORMULA: (&str, &str) = ("closed-form", "Beatty sequences, at any size");
 const TABLE: (&str, &str) = ("table", "pair by pair from the rules");
 
 const CLASSIC: Entry = Entry {
