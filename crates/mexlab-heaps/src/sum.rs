@@ -1,9 +1,7 @@
 //! Sums of heaps of one impartial game: the winner and all winning moves.
 
-use std::ops::ControlFlow;
-
-use mexlab_core::{Budget, Claim, Error, Known, Result, UBig};
-use mexlab_search::{Impartial, MisereSearch};
+use mexlab_core::{Budget, Claim, Error, Known, Outcome, Result, UBig};
+use mexlab_search::{Impartial, MisereSolver, Successors};
 
 /// How the heaps of a game combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,8 +120,11 @@ struct OptionTable(Vec<Vec<Box<[u32]>>>);
 impl Impartial for OptionTable {
     type Position = u32;
 
-    fn options<B>(&self, from: &u32, mut visit: impl FnMut(&[u32]) -> ControlFlow<B>) -> ControlFlow<B> {
-        self.0[*from as usize].iter().try_for_each(|leaves| visit(leaves))
+    fn options(&self, from: &u32, to: &mut Successors<u32>) -> Result<()> {
+        // A heap with no move is left out, so that more sums meet in the table.
+        let live = |heap: &u32| !self.0[*heap as usize].is_empty();
+        self.0[*from as usize].iter().for_each(|leaves| to.push_sum(leaves.iter().copied().filter(live)));
+        Ok(())
     }
 }
 
@@ -150,13 +151,13 @@ fn by_search(
         budget.check().and_then(|()| budget.check_memory(2 * bytes))?;
         table.0.push(options.iter().map(|leaves| small(leaves)).collect::<Result<_>>()?);
     }
-    let mut search = MisereSearch::new(&table, budget);
+    let mut search = MisereSolver::new(&table, budget);
     let mut winning = Vec::new();
     for option in moves {
-        if !search.wins(&small(&option.apply(heaps))?)? {
+        if search.outcome(&small(&option.apply(heaps))?)? == Outcome::P {
             winning.push(option);
         }
     }
-    let losing = !search.wins(&small(heaps)?)?;
+    let losing = search.outcome(&small(heaps)?)? == Outcome::P;
     Ok(Claim::proved("search").of(Judgement { losing, value: None, heap_values: Vec::new(), moves: winning }))
 }

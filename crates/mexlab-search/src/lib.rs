@@ -2,8 +2,16 @@
 //!
 //! This crate is a part of `mexlab`, which is the stable interface.
 
-mod misere;
+pub mod dag;
+pub mod edges;
 mod rules;
+mod solver;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod whole;
 
-pub use misere::MisereSearch;
-pub use rules::Impartial;
+pub use rules::{Impartial, Partizan, Successors};
+pub use solver::Solver;
+pub use whole::{MisereSolver, PartizanSolver};
