@@ -3,6 +3,7 @@
 //! This crate is a part of `mexlab`, which is the stable interface.
 
 pub mod affine;
+pub mod dead_end;
 mod dyadic;
 mod short;
 
