@@ -7,3 +7,8 @@ pub mod quadratic;
 pub mod set_nim;
 pub mod vector;
 pub mod wythoff;
+pub mod grim;
+mod masks;
+pub mod nimstring;
+pub mod takeaway;
+pub mod zeckendorf;

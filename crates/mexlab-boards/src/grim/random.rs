@@ -1,0 +1,62 @@
+//! Grim on the random graph in which each edge is present with one probability.
+
+use mexlab_core::{Budget, Result};
+use mexlab_search::Solver;
+
+use super::{Grim, Subgraphs};
+use crate::masks::{self, Symmetry};
+
+/// The most vertices for which every labelled graph is decided.
+pub const MOST_EXACT: usize = 8;
+
+fn pairs(n: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..n).flat_map(|b| (0..b).map(move |a| (a, b)))
+}
+
+/// How many labelled graphs on `n <= 8` vertices, with each number of edges, the second player wins.
+pub fn losing_counts(n: usize, budget: &Budget) -> Result<Vec<u64>> {
+    let edges = pairs(n).count();
+    budget.admit(f64::from(1 << edges) / 8.0, "the table of graphs")?;
+    let at =
+        |v| pairs(n).enumerate().filter(|&(_, (a, b))| a == v || b == v).map(|(edge, _)| 1 << edge).sum();
+    // The last vertices leave the graphs that lie nearest the start of the table, which stays in the cache.
+    let stars: Vec<usize> = (0..n).rev().map(at).collect();
+    let (mut losing, mut counts) = (vec![0_u64; (1_usize << edges).div_ceil(64)], vec![0; edges + 1]);
+    let task = budget.task("graphs", Some(1 << edges));
+    for graph in 0..1_usize << edges {
+        // Deleting an isolated vertex leads to the graph itself, which is not marked yet.
+        if stars.iter().all(|star| losing[(graph & !star) / 64] >> ((graph & !star) % 64) & 1 == 0) {
+            losing[graph / 64] |= 1 << (graph % 64);
+            counts[graph.count_ones() as usize] += 1;
+        }
+        if graph % (1 << 20) == 0 {
+            task.advance(1 << 20)?;
+        }
+    }
+    Ok(counts)
+}
+
+/// Draws `samples` graphs on `n <= 128` vertices, and tells `visit` of each whether the second player wins.
+pub fn sample(
+    n: usize,
+    p: f64,
+    samples: u64,
+    seed: u64,
+    budget: &Budget,
+    mut visit: impl FnMut(bool),
+) -> Result<()> {
+    let (grim, mut random) = (Grim::new(budget)?, fastrand::Rng::with_seed(seed));
+    let task = grim.search_budget.task("graphs", Some(samples));
+    for _ in 0..samples {
+        let mut near = vec![0; n];
+        for (a, b) in pairs(n).filter(|_| random.f64() < p) {
+            near[a] |= 1 << b;
+            near[b] |= 1 << a;
+        }
+        let game = Subgraphs { near, symmetry: Symmetry::new([], &[]), paths: &grim.short_paths };
+        let parts: Vec<_> = game.parts(masks::first(n)).collect();
+        visit(Solver::new(game, &grim.search_budget).has_value(&parts, 0)?);
+        task.advance(1)?;
+    }
+    Ok(())
+}
