@@ -1,14 +1,14 @@
 //! Games on several coupled heaps, on graphs and with history.
 
 pub mod grid;
+pub mod grim;
+mod masks;
 pub mod mum;
+pub mod nimstring;
 pub mod permutation;
 pub mod quadratic;
 pub mod set_nim;
+pub mod takeaway;
 pub mod vector;
 pub mod wythoff;
-pub mod grim;
-mod masks;
-pub mod nimstring;
-pub mod takeaway;
 pub mod zeckendorf;

@@ -76,7 +76,9 @@ fn tokens(line: Text<'_>, dot: bool) -> Result<Vec<Token<'_>>> {
                 tokens.push(Token::Name(rest.slice(0..len)));
             }
             _ => {
-                return Err(rest.slice(0..len).error(format!("`{letter}` cannot be in the name of a vertex")));
+                return Err(rest
+                    .slice(0..len)
+                    .error(format!("`{letter}` cannot be in the name of a vertex")));
             }
         }
         rest = rest.skip(len);

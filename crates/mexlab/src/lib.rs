@@ -38,9 +38,14 @@ pub use mexlab_core::{
     Status, Terms, UBig,
 };
 pub use mexlab_plot::Figure;
+pub use mexlab_search::{Impartial, MisereSolver, Partizan, PartizanSolver, Solver, Successors, dag::Dag};
 pub use options::Options;
 pub use play::{Moves, Verdict, play};
 pub use report::Report;
 pub use solve::{Periodicity, Solution, solve};
 pub use survey::{Survey, survey};
 pub use values::{Kind, Layout, Listing, Stream, values};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/own-games.md")]
+struct OwnGames;

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use mexlab_core::{Budget, Claim, Facts, Player, Result, Sink, Text, UBig};
 use mexlab_heaps::{finite::Subtraction, partizan::Partizan, sum::HeapGame};
 use mexlab_plot::Figure;
+use mexlab_search::dag::Dag;
 
 use crate::{Kind, Layout, Options, Solution, Verdict};
 
@@ -33,6 +34,10 @@ pub(crate) trait Ruleset: Display {
     }
 
     fn as_referee(&self) -> Option<&dyn Referee> {
+        None
+    }
+
+    fn as_unfold(&self) -> Option<&dyn Unfold> {
         None
     }
 
@@ -74,6 +79,11 @@ pub(crate) trait Values {
 /// The winner of a position.
 pub(crate) trait Play {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict>;
+}
+
+/// The whole graph of a position that is no list of heaps, for `dag`. The position is its last.
+pub(crate) trait Unfold {
+    fn unfold(&self, position: Text, budget: &Budget) -> Result<Dag>;
 }
 
 /// The legal moves between positions that are lists of numbers, for play against the user.

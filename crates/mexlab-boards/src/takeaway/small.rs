@@ -131,7 +131,7 @@ impl Small {
             let shared = self.weigh(faces & HOLDING[v]);
             let mix =
                 |u: usize| (keys[u] >> 32 | lane(shared, u) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-            keys[v] | (0..VERTICES).map(|u| mix(u) * mix(u) >> 35).sum::<u64>()
+            keys[v] | (0..VERTICES).map(|u| (mix(u) * mix(u)) >> 35).sum::<u64>()
         });
         sort(&mut faces, &mut keys);
         loop {

@@ -19,7 +19,7 @@ proptest! {
 
     #[test]
     fn both_searches_follow_the_rules(sets in prop::collection::vec((0..9, 0..9, 0..9), 0..4)) {
-        let complex = Complex::new(sets.iter().map(|(a, b, c)| 1_u64 << a | 1 << b | 1 << c).collect())?;
+        let complex = Complex::new(sets.iter().map(|(a, b, c)| 1_u64 << a | 1_u64 << b | 1_u64 << c).collect())?;
         let budget = Budget::new();
         let value = complex.unfold(&budget)?.measure(Measure::Grundy).pop().unwrap();
         prop_assert_eq!(Solver::new(Large(budget.clone()), &budget).nim_value(&complex.clone().parts())?, value);

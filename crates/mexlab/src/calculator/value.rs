@@ -83,6 +83,14 @@ impl Value {
         }
     }
 
+    /// The value of a sum of positions in a partizan game of your own.
+    pub fn of<G: crate::Partizan>(
+        solver: &mut crate::PartizanSolver<G>,
+        parts: &[G::Position],
+    ) -> Result<Self> {
+        solver.form(parts).and_then(|(games, game)| Self::taken(games, game))
+    }
+
     /// The value of the game with these options for Left and for Right.
     pub fn from_options(left: &[Self], right: &[Self], budget: &Budget) -> Result<Self> {
         Self::derived(left.iter().chain(right), budget, |games, all| {

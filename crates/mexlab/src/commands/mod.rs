@@ -1,6 +1,8 @@
 //! The commands as data, from which the command line and its help are made.
 
 mod catalogue;
+mod dag;
+mod deadend;
 mod eval;
 mod expand;
 mod quantum;
@@ -20,6 +22,8 @@ const GROUPS: &[&[Command]] = &[
     expand::COMMANDS,
     verify::COMMANDS,
     quantum::COMMANDS,
+    dag::COMMANDS,
+    deadend::COMMANDS,
     catalogue::COMMANDS,
 ];
 

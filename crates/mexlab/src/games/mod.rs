@@ -7,16 +7,21 @@ mod comply_plane;
 mod cumulative;
 mod entailing;
 mod fox;
+mod grim;
 mod infinite;
 mod mark;
 mod mum;
+mod nimstring;
 mod octal;
 mod partizan;
+mod searched;
 mod set_nim;
 mod subtraction;
 mod tabled;
+mod takeaway;
 mod vector;
 mod wythoff;
+mod zeckendorf;
 
 use mexlab_core::Text;
 
@@ -40,6 +45,10 @@ pub(crate) const FAMILIES: &[&[Entry]] = &[
     cumulative::ENTRIES,
     comply::ENTRIES,
     entailing::ENTRIES,
+    nimstring::ENTRIES,
+    grim::ENTRIES,
+    takeaway::ENTRIES,
+    zeckendorf::ENTRIES,
 ];
 
 /// The entry that serves a set written with no name.

@@ -5,6 +5,7 @@ mod calculator;
 mod examples;
 mod heaps;
 mod partizan;
+mod positions;
 mod signals;
 mod subtraction;
 mod support;

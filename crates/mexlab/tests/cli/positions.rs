@@ -1,0 +1,71 @@
+//! The games on the search engine, `dag` and `deadend`.
+
+use serde_json::json;
+
+use crate::support::{assert_answer, assert_refused, json, run, run_in};
+
+#[test]
+fn grim_reads_any_graph() {
+    assert_answer("play grim 'grid(3,3)'", json!({"value": 2}));
+    assert_answer("play grim 'path(1000)'", json!({"value": 9}));
+    assert_answer("play grim a-b b-c", json!({"value": 2, "moves": ["b"]}));
+    assert_answer("play grim IheA@GUAo 'K(3,3)'", json!({"outcome": "P"}));
+    assert_answer("play grim 'grid(30,40)'", json!({"outcome": "P", "method": "mirror"}));
+    assert_answer("solve 'random-grim(4, 0.5)'", json!({"exact": "23/64", "chance": 0.359375}));
+    assert_answer("solve 'random-grim(9)' --samples 9", json!({"status": "estimated"}));
+    assert_refused("play grim a-b b-b", "`b` has a loop");
+    assert!(run_in(&std::env::temp_dir(), "play grim -", "1 2\n2 3 4\n").err.contains("line 2"));
+}
+
+#[test]
+fn takeaway_takes_complexes_and_named_sets() {
+    assert_answer("play takeaway 1234 345 56", json!({"value": 3, "moves": ["5", "12", "34"]}));
+    assert_answer("play 'takeaway(4)' 123", json!({"value": 4, "moves": ["4"]}));
+    assert_answer("solve 'takeaway(4)'", json!({"conjecture_holds": true, "linear_extensions": 1680384}));
+    assert_refused("play 'takeaway(4)' 1 12", "may not be named");
+    assert_refused("play 'takeaway(8)'", "past any search");
+    let stopped = run("solve 'takeaway(7)' --memory-limit 1M");
+    assert!(stopped.status == 3 && !stopped.out.contains("outcome"), "{}", stopped.out);
+}
+
+#[test]
+fn zeckendorf_and_nimstring_have_their_values() {
+    assert_answer("solve 'zeckendorf(20)'", json!({"shortest": 17, "longest": 34, "games": 33951731272_u64}));
+    assert_answer("play reversed-zeckendorf 8 3 1", json!({"value": 2, "moves": ["8+2+2"]}));
+    assert_answer("play 'zeckendorf(10^18)'", json!({"outcome": "P", "method": "theorem"}));
+    assert_refused("play zeckendorf 4", "no Fibonacci number");
+    assert_answer("play nimstring 'board(2,3)'", json!({"value": 1}));
+    assert_answer("play nimstring 'board(1,2)' a1-b1 a1-a2 b2-a2 b1-c1 c1-c2", json!({"value": "moon"}));
+    assert_answer("play nimstring ground-a a-b", json!({"value": "moon", "moves": ["ground-a"]}));
+    assert_refused("play nimstring 'board(1,1)' a1-b2", "no undrawn line");
+}
+
+#[test]
+fn dag_adds_compares_and_classifies() {
+    let heaps = "dag 'sub(1,3,4)[9]' 'sub(1,3,4)[12]' --sum";
+    assert_answer(&format!("{heaps} conway"), json!({"value": 3, "remoteness": 13, "birthday": 21}));
+    assert_answer(&format!("{heaps} selective"), json!({"value": 1, "misere_outcome": "N"}));
+    assert_answer(&format!("{heaps} conjunctive"), json!({"outcome": "P", "remoteness": 6, "birthday": 9}));
+    assert_answer("dag '*2' '*3'", json!({"position_count": 12, "form_count": 9}));
+    assert_answer("dag 'grim[grid(3,3)]'", json!({"value": 2}));
+    assert_answer("dag 'a->b->c a->c' '*2' --compare", json!({"same_form": true}));
+    assert_answer("dag 'a->b a->c' 'x->y' --morphism 'a->x b->y c->y'", json!({"morphism": true}));
+    assert_eq!(run("dag 'a->b' 'x->y' --morphism 'a->x b->x'").status, 1);
+    assert_answer("dag '*' '*2' --bouton --copies 5 --value misere", json!({"class_count": 6}));
+    assert_eq!(json("dag 'sub(1,3,4)[12]' --all")["positions"][11]["remoteness"], 5);
+    assert_refused("dag 'a->b->a'", "`a` lies on a cycle");
+    assert_refused("dag '*2' --day 2", "does not apply");
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run_in(folder.path(), "dag 'code(77)' --dot g.dot", "").status, 0);
+    assert!(run_in(folder.path(), "dag @g.dot 'code(77)' --compare", "").out.contains("yes"));
+}
+
+#[test]
+fn dead_ends_are_factorised() {
+    assert_answer("deadend 'W4 + 2'", json!({"divisor_count": 6, "factorisations": [["1", "1", "W4"]]}));
+    assert_answer("deadend 1 W2", json!({"relation": ">", "sum": "{W2}"}));
+    assert_answer("deadend 1 --beside 0", json!({"misere_outcome": "L"}));
+    assert_answer("deadend --day 4", json!({"ends": 52, "atoms": 41}));
+    assert_refused("deadend '{1|2}'", "Left has no move");
+    assert_refused("deadend '600+600'", "limit");
+}
