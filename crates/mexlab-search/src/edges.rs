@@ -6,6 +6,7 @@
 use mexlab_core::{Result, Text, file};
 use rustc_hash::FxHashMap;
 
+/// In pairs: where an edge starts, and where it ends.
 const HEADINGS: [&str; 14] = [
     "source", "target", "from", "to", "src", "dst", "node1", "node2", "vertex1", "vertex2", "position",
     "option", "parent", "child",
@@ -145,7 +146,15 @@ impl<'a> Edges<'a> {
             let heading = |name: &Text| HEADINGS.contains(&&*name.as_str().to_lowercase());
             match names[..] {
                 [lone] => drop(self.vertex(lone)),
-                [_, _] if self.names.is_empty() && names.iter().all(heading) => {}
+                [first, _] if names.iter().all(heading) => {
+                    let starts = |word: &&str| word.eq_ignore_ascii_case(first.as_str());
+                    // What stands above a heading is a title, and exchanged columns would reverse every edge.
+                    if !self.names.is_empty() || !HEADINGS.iter().step_by(2).any(starts) {
+                        return Err(
+                            line.error("a heading must be the first row, with the source column first")
+                        );
+                    }
+                }
                 _ if names.len() <= 2 || names.len() == 2 * innermost_brackets(line) => {
                     names.as_chunks().0.iter().for_each(|&[from, to]| self.join(from, to));
                 }
