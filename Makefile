@@ -1,8 +1,27 @@
-.PHONY: test lint
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
 
-test:
-	cargo test --workspace --locked
+.PHONY: test test-rust test-python lint
 
-lint:
+test: test-rust test-python
+
+test-rust:
+	cargo test --locked
+
+# PATH makes the notebooks' kernel the environment's own Python.
+test-python: $(VENV)/ready
+	VIRTUAL_ENV="$(CURDIR)/$(VENV)" $(BIN)/maturin develop --locked --quiet
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -q
+
+lint: $(VENV)/ready
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
+	$(BIN)/ruff format --check python
+	$(BIN)/ruff check python
+	$(BIN)/mypy python/mexlab python/write_stubs.py
+
+$(VENV)/ready: python/requirements-dev.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -r python/requirements-dev.txt
+	touch $@

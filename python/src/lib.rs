@@ -2,6 +2,7 @@
 
 mod convert;
 mod listing;
+mod rules;
 mod survey;
 mod value;
 mod work;
@@ -64,7 +65,15 @@ impl Picture {
 mod _native {
     #[pymodule_export]
     use super::{
-        Picture, commands, convert::Answer, decimal, listing::values, main, run, survey::Survey, value::Value,
+        Picture, commands,
+        convert::Answer,
+        decimal,
+        listing::values,
+        main,
+        rules::{game_values, misere_outcomes, nim_values},
+        run,
+        survey::Survey,
+        value::Value,
     };
 
     #[pymodule_export]

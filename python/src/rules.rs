@@ -33,7 +33,12 @@ impl<'py> Callback<'py> {
     }
 
     /// The moves of `mover` in a sum after which `wins` holds.
-    fn moves(&self, parts: &[u32], mover: Player, mut wins: impl FnMut(&[u32]) -> mexlab::Result<bool>) -> mexlab::Result<Vec<Move>> {
+    fn moves(
+        &self,
+        parts: &[u32],
+        mover: Player,
+        mut wins: impl FnMut(&[u32]) -> mexlab::Result<bool>,
+    ) -> mexlab::Result<Vec<Move>> {
         let mut moves = Vec::new();
         for (place, &part) in parts.iter().enumerate() {
             for option in self.list(part, mover)? {
@@ -70,7 +75,11 @@ impl Partizan for &Callback<'_> {
 
 /// The nim-value of each sum, and the winning moves of the last.
 #[pyfunction]
-pub fn nim_values(options: Bound<PyAny>, sums: Vec<Vec<u32>>, request: Request) -> PyResult<(Vec<u32>, Vec<Move>)> {
+pub fn nim_values(
+    options: Bound<PyAny>,
+    sums: Vec<Vec<u32>>,
+    request: Request,
+) -> PyResult<(Vec<u32>, Vec<Move>)> {
     let (budget, game) = (request.budget(options.py())?, Callback::new(options));
     let mut solver = Solver::new(&game, &budget);
     let mut solve = || {
@@ -83,11 +92,16 @@ pub fn nim_values(options: Bound<PyAny>, sums: Vec<Vec<u32>>, request: Request) 
 
 /// The outcome of each sum under misère play, and the winning moves of the last.
 #[pyfunction]
-pub fn misere_outcomes(options: Bound<PyAny>, sums: Vec<Vec<u32>>, request: Request) -> PyResult<(Vec<String>, Vec<Move>)> {
+pub fn misere_outcomes(
+    options: Bound<PyAny>,
+    sums: Vec<Vec<u32>>,
+    request: Request,
+) -> PyResult<(Vec<String>, Vec<Move>)> {
     let (budget, game) = (request.budget(options.py())?, Callback::new(options));
     let mut solver = MisereSolver::new(&game, &budget);
     let mut solve = || {
-        let outcomes = sums.iter().map(|parts| Ok(solver.outcome(parts)?.to_string())).collect::<mexlab::Result<_>>()?;
+        let outcomes =
+            sums.iter().map(|parts| Ok(solver.outcome(parts)?.to_string())).collect::<mexlab::Result<_>>()?;
         let last = sums.last().map_or(&[][..], Vec::as_slice);
         Ok((outcomes, game.moves(last, Player::Left, |after| Ok(solver.outcome(after)? == Outcome::P))?))
     };
@@ -96,14 +110,23 @@ pub fn misere_outcomes(options: Bound<PyAny>, sums: Vec<Vec<u32>>, request: Requ
 
 /// The value of each sum of a partizan game, and each player's winning moves in the last.
 #[pyfunction]
-pub fn game_values(options: Bound<PyAny>, sums: Vec<Vec<u32>>, request: Request) -> PyResult<(Vec<Value>, Vec<Move>, Vec<Move>)> {
+pub fn game_values(
+    options: Bound<PyAny>,
+    sums: Vec<Vec<u32>>,
+    request: Request,
+) -> PyResult<(Vec<Value>, Vec<Move>, Vec<Move>)> {
     let (budget, game) = (request.budget(options.py())?, Callback::new(options));
     let mut solver = PartizanSolver::new(&game, &budget);
     let mut solve = || {
-        let values = sums.iter().map(|parts| mexlab::Value::of(&mut solver, parts).map(Value)).collect::<mexlab::Result<_>>()?;
+        let values = sums
+            .iter()
+            .map(|parts| mexlab::Value::of(&mut solver, parts).map(Value))
+            .collect::<mexlab::Result<_>>()?;
         let last = sums.last().map_or(&[][..], Vec::as_slice);
         let mut moves = |mover: Player| {
-            game.moves(last, mover, |after| Ok(!mexlab::Value::of(&mut solver, after)?.outcome().won_by(mover.opponent())))
+            game.moves(last, mover, |after| {
+                Ok(!mexlab::Value::of(&mut solver, after)?.outcome().won_by(mover.opponent()))
+            })
         };
         Ok((values, moves(Player::Left)?, moves(Player::Right)?))
     };
