@@ -41,7 +41,7 @@ def stubs() -> dict[Path, str]:
         else:
             lines += [f"from . import {other} as {other}" for other in groups if other]
             for module in ("_errors", "_game", "_results", "_rules"):
-                classes = [name for name in mexlab.__all__ if name[0].isupper()]
+                classes = [name for name in sorted(vars(mexlab)) if name[0].isupper()]
                 own = [
                     name
                     for name in classes

@@ -1,0 +1,374 @@
+# Written by python/write_stubs.py.
+import os
+from typing import Any
+
+from ._errors import BudgetError as BudgetError
+from ._errors import Error as Error
+from ._errors import FileError as FileError
+from ._errors import InputError as InputError
+from ._game import Game as Game
+from ._request import Observer
+from ._results import Figure as Figure
+from ._results import Listing as Listing
+from ._results import Report as Report
+from ._results import Solution as Solution
+from ._results import Survey as Survey
+from ._results import Verdict as Verdict
+from ._rules import Rules as Rules
+from ._rules import Sum as Sum
+
+__version__: str
+
+def solve(
+    ruleset: Any,
+    *,
+    plot: bool | str | os.PathLike[str] | None = None,
+    outcomes: bool = False,
+    misere: bool = False,
+    start: Any = None,
+    method: Any = None,
+    nth: Any = None,
+    certificate: Any = None,
+    checkpoint: Any = None,
+    values: bool = False,
+    to: Any = None,
+    row: Any = None,
+    column: Any = None,
+    scheme: Any = None,
+    segments: bool = False,
+    radius: Any = None,
+    below: Any = None,
+    heaps: Any = None,
+    gaps: Any = None,
+    samples: Any = None,
+    seed: Any = None,
+    extensions: bool = False,
+    games: bool = False,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Solution:
+    r"""What holds for a whole game: its period, with proof.
+
+    ruleset: A set of moves such as 2,5,7, or a game from `mexlab games`
+    plot: True for a `figure`, or a .png or .svg file to save it in
+    outcomes: Only who wins, with no nim-values
+    misere: Misère play: who cannot move wins
+    start: A starting pattern for the heaps below 0, with 1 for N and 0 for P
+    method: Use this algorithm; `mexlab games NAME` lists a game's methods
+    nth: Also give P-position number N, from 0
+    certificate: Write the period to FILE, for `mexlab verify`
+    checkpoint: Save the search in FILE as it goes, and resume from it
+    values: Find the structure of a partizan game's values, not of its outcomes
+    to: With --values, the last heap to compute
+    row: The period of the outcomes (0,Y), (1,Y), ...
+    column: The period of the outcomes (X,0), (X,1), ...
+    scheme: Compare a colouring scheme, @FILE or `known` with the P-positions
+    segments: Look for wedges with a pattern of their own
+    radius: Look for segments along x + y = R [default: 60000]
+    below: List the extra moves below N [default: 1000]
+    heaps: The number of heaps
+    gaps: Measure the gaps of each value up to heap N [default: 100000]
+    samples: Estimate from N random graphs [default: 1000]
+    seed: The seed of the samples [default: 0]
+    extensions: Only count the linear extensions of the Boolean lattice
+    games: Count the complete games even where n is past 150
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def values(
+    ruleset: Any,
+    *,
+    from_: Any = None,
+    to: Any = None,
+    outcomes: bool = False,
+    positions: Any = None,
+    summary: bool = False,
+    modulus: Any = None,
+    base: Any = None,
+    plot: bool | str | os.PathLike[str] | None = None,
+    misere: bool = False,
+    start: Any = None,
+    method: Any = None,
+    pairs: bool = False,
+    heaps: Any = None,
+    genus: bool = False,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Listing:
+    r"""List nim-values or outcomes, or summarise them.
+
+    ruleset: A set of moves such as 2,5,7, or a game from `mexlab games`
+    from_: The first heap or index
+    to: The last heap or index
+    outcomes: Only who wins, with no nim-values
+    positions: List only the positions with this value or outcome, such as 0 or P
+    summary: Counts and extremes in place of the terms
+    modulus: With --summary, count P-positions by residue
+    base: With --summary, count the digits of P-positions
+    plot: True for a `figure`, or a .png or .svg file to save it in
+    misere: Misère play: who cannot move wins
+    start: A starting pattern for the heaps below 0, with 1 for N and 0 for P
+    method: Use this algorithm; `mexlab games NAME` lists a game's methods
+    pairs: List the P-positions of a game on two heaps, by index
+    heaps: The number of heaps
+    genus: List Conway's genus of each heap
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def play(
+    ruleset: Any,
+    *position: Any,
+    outcomes: bool = False,
+    misere: bool = False,
+    start: Any = None,
+    method: Any = None,
+    trace: bool = False,
+    invariants: Any = None,
+    entailed: Any = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Verdict:
+    r"""The winner of a position, and all winning moves.
+
+    ruleset: A set of moves such as 2,5,7, or a game from `mexlab games`
+    position: The heaps; several heaps of a one-heap game are a sum
+    outcomes: Only who wins, with no nim-values
+    misere: Misère play: who cannot move wins
+    start: A starting pattern for the heaps below 0, with 1 for N and 0 for P
+    method: Use this algorithm; `mexlab games NAME` lists a game's methods
+    trace: Show the Invariance Reduction Process step by step
+    invariants: With --trace, also use the invariant vectors seen with stacks up to H
+    entailed: The mover must move in this heap or node of the position
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def eval(
+    *expression: Any,
+    format: Any = None,
+    plot: bool | str | os.PathLike[str] | None = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""Calculate with game values and heaps; with no expression, a prompt.
+
+    expression: A sum or comparison such as '{1|0} + sub(1,2:1,3)[9]', or @FILE
+    format: Write values as text (the default), with slashes, or as latex
+    plot: True for a `figure`, or a .png or .svg file to save it in
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def survey(
+    template: Any,
+    *,
+    max: Any = None,
+    range: Any = None,
+    outcomes: bool = False,
+    misere: bool = False,
+    start: Any = None,
+    where: Any = None,
+    check: Any = None,
+    top: Any = None,
+    by: Any = None,
+    max_steps: Any = None,
+    out: Any = None,
+    shard: Any = None,
+    format: Any = None,
+    plot: bool | str | os.PathLike[str] | None = None,
+    color: Any = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+    client: Any = None,
+) -> Survey:
+    r"""Solve a whole family of rulesets: records, conjectures and maps.
+
+    template: A ruleset with variables, such as a,b,c or a,b:c,d, or subsets
+    max: The largest move
+    range: Narrow one variable
+    outcomes: Only who wins, with no nim-values
+    misere: Misère play: who cannot move wins
+    start: Survey every starting pattern of one fixed set
+    where: Keep only the rulesets for which this holds
+    check: Count the rulesets for which this fails; ward, duality and ho are built in
+    top: Show K records [default: 5]
+    by: Rank the records by this [default: period]
+    max_steps: Leave a ruleset undecided past N heaps [default: 1e9]
+    out: Store a row for each ruleset as Parquet, and resume from it
+    shard: Do share I of N, counted from 1
+    format: text for the summary (the default), or csv for every row
+    plot: True for a `figure`, or a .png or .svg file to save it in
+    color: Colour the plot by this [default: class, or period]
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    client: A Dask client whose workers solve the parts
+    """
+
+def expand(
+    set: Any,
+    *,
+    from_: Any = None,
+    to: Any = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""The moves that can be added with no nim-value changing.
+
+    set: A finite set of moves, or fox
+    from_: List the members from M on
+    to: List the members up to N [default: two periods]
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def verify(
+    file: Any,
+    *,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""Check a certificate with plain code that shares nothing with the solver.
+
+    file: A file written by `solve --certificate`, or - for standard input
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def quantum(
+    game: Any,
+    *,
+    to: Any = None,
+    players: Any = None,
+    method: Any = None,
+    seed: Any = None,
+    row: Any = None,
+    steps: Any = None,
+    qasm: bool = False,
+    plot: bool | str | os.PathLike[str] | None = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""Count classical and simulated quantum queries for a game.
+
+    game: A set of moves, or a file with a matrix or with moves such as `3: 0, 2`
+    to: The last heap; a matrix has its last row by default
+    players: The number of players, who move in a cycle [default: 2]
+    method: classical, grover or exact; by default all that apply, side by side
+    seed: The seed of the simulated measurements [default: 0]
+    row: Show one search of this row, with its chance of success
+    steps: With --row, take this many Grover steps in place of the best number
+    qasm: With --row, print the search as an OpenQASM 3 circuit
+    plot: True for a `figure`, or a .png or .svg file to save it in
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def dag(
+    *game: Any,
+    sum: Any = None,
+    value: Any = None,
+    all: bool = False,
+    dot: Any = None,
+    compare: bool = False,
+    morphism: Any = None,
+    bouton: bool = False,
+    day: Any = None,
+    copies: Any = None,
+    tests: Any = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""Values, canonical forms and sums of any finite impartial game.
+
+    game: RULESET[n], a form such as '{0,*2}', edges such as 'a->b b->c', or @FILE[NODE]
+    sum: conway (the default), selective or conjunctive
+    value: Only outcome, grundy, misere, remoteness or birthday
+    all: List every position of the game
+    dot: Write the smallest equivalent graph to FILE
+    compare: Whether the games have the same canonical form
+    morphism: Check a map from the first game to the second: 'a->x b->y' or @FILE
+    bouton: The Bouton classes of the games' positions, for --sum and --value
+    day: With --bouton and no game, take all forms born by day D [default: 3]
+    copies: With --bouton, also take sums of up to K copies of each game
+    tests: With --bouton, test with the forms born by day D, not with the stock
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def deadend(
+    end: Any = None,
+    other: Any = None,
+    *,
+    day: Any = None,
+    beside: Any = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""Compare, add and factorise Left dead ends in misère play.
+
+    end: Such as 3, W4, '{0,2}' or 'W4 + 2'
+    other: A second end, to compare and add
+    day: The census of all ends born by day D, up to 5
+    beside: The misère outcome beside this game, such as '{0|*}'
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
+
+def games(
+    name: Any = None,
+    *,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Report:
+    r"""The catalogue: rules, sources and examples.
+
+    name: The game to describe
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
+    """
