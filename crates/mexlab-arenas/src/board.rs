@@ -1,0 +1,111 @@
+//! The one attractor, on a subgame that shrinks and grows back.
+//!
+//! Vertices leave the subgame onto a *trail*, so each attractor is a stretch of the trail, and a vertex's
+//! place there says which. Every vertex counts its successors that are still free.
+
+use crate::graph::{Arena, NONE, Vertex};
+
+#[derive(Clone, Copy)]
+struct Cell {
+    place: u32,
+    exits: u32,
+}
+
+pub(crate) struct Board<'a> {
+    pub arena: &'a Arena,
+    cells: Vec<Cell>,
+    pub trail: Vec<Vertex>,
+    /// How much of the trail the counts of exits reflect.
+    counted: usize,
+    /// The edge by which each vertex was last attracted by its owner.
+    pub strategy: Vec<Vertex>,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(arena: &'a Arena) -> Self {
+        let cell = |vertex| Cell { place: NONE, exits: arena.graph.successors(vertex).len() as u32 };
+        let cells: Vec<Cell> = arena.graph.vertices().map(cell).collect();
+        Self { arena, trail: Vec::new(), counted: 0, strategy: vec![NONE; cells.len()], cells }
+    }
+
+    /// Where `vertex` is on the trail. A free vertex is past every place.
+    pub fn place(&self, vertex: Vertex) -> usize {
+        self.cells[vertex as usize].place as usize
+    }
+
+    pub fn is_free(&self, vertex: Vertex) -> bool {
+        self.cells[vertex as usize].place == NONE
+    }
+
+    /// Whether `vertex` is on the trail from `start` on.
+    pub fn is_since(&self, start: usize, vertex: Vertex) -> bool {
+        (start..self.trail.len()).contains(&self.place(vertex))
+    }
+
+    /// Puts `vertex` on the trail, if it is free. [`Self::attract`] must follow.
+    pub fn take(&mut self, vertex: Vertex) {
+        if self.is_free(vertex) {
+            self.cells[vertex as usize].place = self.trail.len() as u32;
+            self.trail.push(vertex);
+        }
+    }
+
+    /// Takes all from which `player` can force a visit to the vertices just taken. Gives the work done.
+    pub fn attract(&mut self, player: u8) -> usize {
+        let mut work = 1;
+        while let Some(&target) = self.trail.get(self.counted) {
+            self.counted += 1;
+            let sources = self.arena.reverse.successors(target);
+            work += 1 + sources.len();
+            for &source in sources {
+                let cell = &mut self.cells[source as usize];
+                // The count of a vertex outside the focus is never read.
+                cell.exits = cell.exits.wrapping_sub(1);
+                if cell.place == NONE && (cell.exits == 0 || self.arena.owner(source) == player) {
+                    cell.place = self.trail.len() as u32;
+                    self.trail.push(source);
+                    self.strategy[source as usize] = target;
+                }
+            }
+        }
+        work
+    }
+
+    /// Frees the trail from `start` on.
+    pub fn restore(&mut self, start: usize) {
+        for vertex in self.trail.drain(start..) {
+            self.cells[vertex as usize].place = NONE;
+            for &source in self.arena.reverse.successors(vertex) {
+                let exits = &mut self.cells[source as usize].exits;
+                *exits = exits.wrapping_add(1);
+            }
+        }
+        self.counted = start;
+    }
+
+    /// Makes `vertices` the whole subgame. No other vertex may be free.
+    pub fn focus(&mut self, vertices: &[Vertex]) {
+        // Place 0 stands for everything outside.
+        for &vertex in self.trail.iter().filter(|&&vertex| vertex != NONE) {
+            self.cells[vertex as usize].place = 0;
+        }
+        self.trail.clear();
+        self.trail.push(NONE);
+        self.counted = 1;
+        vertices.iter().for_each(|&vertex| self.cells[vertex as usize].place = NONE);
+        for &vertex in vertices {
+            let exits = self.arena.graph.successors(vertex).iter().filter(|&&next| self.is_free(next));
+            self.cells[vertex as usize].exits = exits.count() as u32;
+        }
+    }
+
+    /// Whether `player` can keep the token at `vertex` in the region from `start` on, for one move in the
+    /// subgame. His strategy there becomes such a move.
+    pub fn hold(&mut self, player: u8, start: usize, vertex: Vertex) -> bool {
+        if self.arena.owner(vertex) != player {
+            return self.cells[vertex as usize].exits == 0;
+        }
+        let inside = self.arena.graph.successors(vertex).iter().find(|&&next| self.is_since(start, next));
+        inside.map(|&next| self.strategy[vertex as usize] = next).is_some()
+    }
+}
