@@ -1,5 +1,6 @@
 //! The commands as data, from which the command line and its help are made.
 
+mod arena;
 mod catalogue;
 mod dag;
 mod deadend;
@@ -24,6 +25,10 @@ const GROUPS: &[&[Command]] = &[
     quantum::COMMANDS,
     dag::COMMANDS,
     deadend::COMMANDS,
+    arena::parity::COMMANDS,
+    arena::ranked::COMMANDS,
+    arena::bidding::COMMANDS,
+    arena::equilibrium::COMMANDS,
     catalogue::COMMANDS,
 ];
 
@@ -106,4 +111,5 @@ pub fn run(command: &str, operands: &[&str], options: &Options) -> Result<Report
 
 /// The help of each word that gathers several commands, such as the `a` of `a b` and `a c`.
 #[cfg(feature = "cli")]
-pub(crate) const GROUP_ABOUT: &[(&str, &str)] = &[];
+pub(crate) const GROUP_ABOUT: &[(&str, &str)] =
+    &[("arena", "Games with a token on a graph: parity, ranked and bidding games")];

@@ -170,6 +170,9 @@ fn a_value_stands_on_its_own() {
     let rebuilt = Value::from_options(&left, &right, budget).unwrap();
     assert_eq!(HashSet::from([rebuilt, switch.negative(budget).unwrap(), value("{1|-1}")]).len(), 1);
     assert_eq!(switch.minus(&switch, budget).unwrap(), value("0"));
-    assert_eq!(switch.report(&Options::new()).unwrap().get("temperature"), Some(&mexlab::Datum::Fraction("1".into())));
+    assert_eq!(
+        switch.report(&Options::new()).unwrap().get("temperature"),
+        Some(&mexlab::Datum::Fraction("1".into()))
+    );
     assert_eq!(std::thread::spawn(move || switch.latex()).join().unwrap(), "\\{1\\mid -1\\}");
 }

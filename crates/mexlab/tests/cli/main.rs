@@ -1,5 +1,6 @@
 //! The command, as its users meet it. One test binary keeps the linking short.
 
+mod arenas;
 mod boards;
 mod calculator;
 mod examples;

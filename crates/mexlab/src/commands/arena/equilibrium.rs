@@ -1,0 +1,255 @@
+//! `arena equilibrium`: the Bottom Equilibrium of a general-sum bidding game.
+
+use mexlab_arenas::{
+    Input, RBig,
+    equilibrium::{self, Equilibrium, Step, Tree, Utilities},
+};
+use mexlab_core::{Datum, Error, Facts, Result, Text, UBig};
+use mexlab_plot::{Axis, Figure, Panel, Series};
+
+use super::{fraction, or_stopped, refuse, table};
+use crate::{
+    Options, Report,
+    commands::Command,
+    flags::{Flag, PLOT},
+};
+
+const WHITE: Flag = Flag::valued("white", "VALUES", "Bargain over items, which have these values for White");
+const BLACK: Flag = Flag::valued("black", "VALUES", "The values of the items for Black");
+const TABLES: Flag =
+    Flag::switch("tables", "The values are those of all 2^m sets: none, item 1, item 2, both, ...");
+const CHIPS: Flag = Flag::valued("chips", "M", "Bid with M whole chips, as a game that is not binary must");
+const BUDGET: Flag =
+    Flag::valued("budget", "B", "Show the play when White has this share of the money, or this many chips");
+const WANT: Flag = Flag::valued(
+    "want",
+    "GOAL",
+    "The budgets that give the best sum, min, product, white or black, or (U1,U2)",
+);
+
+pub(in crate::commands) const COMMANDS: &[Command] = &[Command {
+    name: "arena equilibrium",
+    about: "The outcome for every budget when players with their own utilities bid for each move",
+    operands: &[("[GAME]", "A tree such as [[(4,1),(2,3)],(1,5)] or a JSON graph: the text, a file or -")],
+    flags: &[&WHITE, &BLACK, &TABLES, &CHIPS, &BUDGET, &WANT, &PLOT],
+    examples: &[
+        "mexlab arena equilibrium '[[(4,1),(2,3)],(1,5)]' --plot outcomes.svg",
+        "mexlab arena equilibrium --white 5,3,1 --black 2,6,4 --budget 1/2",
+        "mexlab arena equilibrium '[[(9,0),(0,9),(5,5)],(2,2)]' --chips 16",
+    ],
+    run: |operands, options| or_stopped("auction", run(operands.first().copied(), options)),
+}];
+
+const NAMES: [&str; 2] = ["White", "Black"];
+
+/// An integer stays one, so that programs get the utilities as they gave them.
+fn pair(outcome: &Utilities) -> Datum {
+    Datum::list(
+        outcome.iter().map(|utility| {
+            if utility.is_int() { utility.numerator().clone().into() } else { fraction(utility) }
+        }),
+    )
+}
+
+fn shown([white, black]: &Utilities) -> String {
+    format!("({white}, {black})")
+}
+
+/// An equilibrium, with its amounts as chips or as shares of the money.
+struct View<'a> {
+    tree: &'a Tree,
+    found: Equilibrium<'a>,
+    discrete: bool,
+}
+
+fn run(operand: Option<&str>, options: &Options) -> Result<Report> {
+    let budget = options.budget().for_search();
+    let (tree, values) = match operand {
+        Some(operand) => {
+            refuse(options, &[&WHITE, &BLACK, &TABLES], "when a game is given")?;
+            (Tree::read(&Input::read(operand, &budget)?)?, None)
+        }
+        None if !options.has(&WHITE) && !options.has(&BLACK) => {
+            return Err(Error::input("give a game, or the values of items with --white and --black"));
+        }
+        None => {
+            let read = |flag| {
+                options.need(flag, |typed| equilibrium::valuation(typed, options.has(&TABLES), &budget))
+            };
+            let values = [read(&WHITE)?, read(&BLACK)?];
+            (Tree::bargaining(&values)?, Some(values))
+        }
+    };
+    let chips = options.read(&CHIPS, |typed| typed.positive("the number of chips"))?;
+    if chips.is_none() && !tree.is_binary() {
+        let error =
+            Error::input("a node has more than two children, so the game is solved with whole chips only");
+        return Err(error.with_help("add --chips M"));
+    }
+    let share = options.read(&BUDGET, |typed| read_share(typed, chips.as_ref()))?;
+    let total = chips.clone().unwrap_or_else(|| tree.fine_chips(share.as_ref().unwrap_or(&RBig::ONE)));
+    let solved = tree.solve(&total, &budget)?;
+    let view = View { tree: &tree, found: solved.value, discrete: chips.is_some() };
+    let mut facts = Facts::new();
+    if let Some(share) = share {
+        let held = UBig::try_from((share * RBig::from(total)).floor()).unwrap_or_default();
+        let (steps, outcome) = view.found.play(held, &budget)?;
+        facts = facts.with("outcome", pair(outcome)).shown_as(shown(outcome));
+        facts = facts
+            .and(values.map(|values| allocation(&values, &steps, outcome)).unwrap_or_default())
+            .and(view.path(&steps));
+    }
+    let wanted = options.read(&WANT, |typed| view.wanted(typed))?.unwrap_or_default();
+    let facts = facts.and(wanted).and(view.map()).with_some("chips", chips);
+    Ok(Report { figure: options.has(&PLOT).then(|| view.figure()), ..Report::new(solved.claim, facts) })
+}
+
+/// White's share. With chips, a whole number counts them.
+fn read_share(typed: Text, chips: Option<&UBig>) -> Result<RBig> {
+    let (number, total) = (equilibrium::number(typed)?, chips.cloned().map(RBig::from));
+    let counts = number.is_int() && !typed.as_str().contains(['%', '/']);
+    let share = total.as_ref().filter(|_| counts).map_or(number.clone(), |total| number / total);
+    match total {
+        _ if share < RBig::ZERO || share > RBig::ONE => {
+            Err(typed.error("White's budget must lie between none and all of the money"))
+        }
+        Some(total) if !(&share * &total).is_int() => {
+            Err(typed.error("this share is not a whole number of chips"))
+        }
+        _ => Ok(share),
+    }
+}
+
+/// Who gets which items, and each player's rank of that among all allocations, with 1 as the best.
+fn allocation(values: &[Vec<RBig>; 2], steps: &[Step], outcome: &Utilities) -> Facts {
+    let items = |player| Datum::list((1..=steps.len()).filter(|item| steps[item - 1].child == player));
+    let ranks =
+        [0, 1].map(|player| 1 + values[player].iter().filter(|&value| *value > outcome[player]).count());
+    Facts::new()
+        .with("white_items", items(0))
+        .with("black_items", items(1))
+        .with("ranks", ranks.to_vec())
+        .shown_as(format!(
+            "{} for White and {} for Black, among {} allocations",
+            ranks[0],
+            ranks[1],
+            values[0].len()
+        ))
+}
+
+impl View<'_> {
+    fn number(&self, chips: &UBig) -> RBig {
+        RBig::from_parts(
+            chips.clone().into(),
+            if self.discrete { UBig::ONE } else { self.found.chips.clone() },
+        )
+    }
+
+    fn amount(&self, chips: &UBig) -> Datum {
+        if self.discrete { chips.clone().into() } else { fraction(&self.number(chips)) }
+    }
+
+    fn map(&self) -> Facts {
+        let (pieces, efficient) = (self.found.pieces(), self.tree.efficient());
+        let header = ["from budget", "White", "Black"].map(String::from).to_vec();
+        let rows = pieces.iter().map(|(from, [white, black])| {
+            vec![self.amount(from).to_string(), white.to_string(), black.to_string()]
+        });
+        let wasteful =
+            pieces.iter().map(|piece| piece.1).filter(|outcome| efficient.binary_search(outcome).is_err());
+        let wasteful: Vec<Datum> = wasteful.map(pair).collect();
+        let harms = |player: usize| {
+            let worse = move |two: &&[(&UBig, &Utilities)]| two[1 - player].1[player] < two[player].1[player];
+            pieces.windows(2).filter(worse).map(move |two| (NAMES[player], two[1].0))
+        };
+        let harms: Vec<Facts> = harms(0)
+            .chain(harms(1))
+            .map(|(name, at)| Facts::new().with("player", name).with("at", self.amount(at)))
+            .collect();
+        let (is_efficient, is_monotone) = (wasteful.is_empty(), harms.is_empty());
+        Facts::new()
+            .with(
+                "pieces",
+                Datum::list(pieces.iter().map(|(from, outcome)| vec![self.amount(from), pair(outcome)])),
+            )
+            .shown_as(table([header].into_iter().chain(rows)))
+            .with("efficient", is_efficient)
+            .with("inefficient", wasteful)
+            .hidden_if(is_efficient)
+            .with("monotone", is_monotone)
+            .with("money_hurts", harms)
+            .hidden_if(is_monotone)
+    }
+
+    fn path(&self, steps: &[Step]) -> Facts {
+        let record = |step: &Step| {
+            Facts::new()
+                .with("budget", self.amount(&step.held))
+                .with("winner", NAMES[step.winner])
+                .with("price", self.amount(&step.price))
+                .with("child", step.child)
+        };
+        let header = ["budget", "winner", "price", "child"].map(String::from).to_vec();
+        let rows =
+            steps.iter().map(record).map(|facts| facts.iter().map(|fact| fact.datum.to_string()).collect());
+        Facts::new()
+            .with("path", Datum::list(steps.iter().map(record)))
+            .shown_as(table([header].into_iter().chain(rows)))
+    }
+
+    /// The intervals of White's budget that bring about the best efficient outcomes, or the one named.
+    fn wanted(&self, typed: Text) -> Result<Facts> {
+        type Score = fn(&Utilities) -> RBig;
+        const GOALS: [(&str, Score); 5] = [
+            ("sum", |[white, black]| white + black),
+            ("min", |[white, black]| white.min(black).clone()),
+            ("product", |[white, black]| white * black),
+            ("white", |[white, _]| white.clone()),
+            ("black", |[_, black]| black.clone()),
+        ];
+        let goals: Vec<Utilities> = match typed.inside_brackets().unwrap_or(typed).split(&[','])?[..] {
+            [white, black] => vec![[equilibrium::number(white)?, equilibrium::number(black)?]],
+            _ => {
+                let (score, efficient) = (typed.choice("goal", &GOALS)?, self.tree.efficient());
+                let best = efficient.iter().map(|outcome| score(outcome)).max();
+                efficient.into_iter().filter(|outcome| Some(score(outcome)) == best).cloned().collect()
+            }
+        };
+        let (pieces, mut records, mut lines) = (self.found.pieces(), Vec::new(), Vec::new());
+        for (index, (from, outcome)) in
+            pieces.iter().enumerate().filter(|(_, piece)| goals.binary_search(piece.1).is_ok())
+        {
+            let (from, below) = (self.amount(from), pieces.get(index + 1).map(|next| self.amount(next.0)));
+            lines.push(vec![
+                shown(outcome),
+                below
+                    .as_ref()
+                    .map_or(format!("from {from} on"), |below| format!("from {from} to below {below}")),
+            ]);
+            records.push(Facts::new().with("outcome", pair(outcome)).with("from", from).with("below", below));
+        }
+        Ok(Facts::new().with("wanted", records).shown_as(if lines.is_empty() {
+            "no budget brings it about".to_owned()
+        } else {
+            table(lines)
+        }))
+    }
+
+    fn figure(&self) -> Figure {
+        let (pieces, real) = (self.found.pieces(), |value: &RBig| value.to_f64().value());
+        let ends = pieces.iter().skip(1).map(|piece| piece.0).chain([&self.found.chips]);
+        let lines = [0, 1].map(|player| {
+            let steps = pieces.iter().zip(ends.clone());
+            let corners = steps.flat_map(|(&(from, outcome), end)| {
+                [from, end].map(|at| (real(&self.number(at)), real(&outcome[player])))
+            });
+            Series::line(NAMES[player], corners)
+        });
+        let x = if self.discrete {
+            Axis::whole("White's chips")
+        } else {
+            Axis::real("White's share of the money")
+        };
+        Figure::new("The Bottom Equilibrium by budget", [Panel::chart(x, Axis::real("utility"), lines)])
+    }
+}

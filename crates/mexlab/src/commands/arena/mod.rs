@@ -1,0 +1,45 @@
+//! `arena ...`: games with a token on a graph.
+
+pub(super) mod bidding;
+pub(super) mod equilibrium;
+pub(super) mod parity;
+pub(super) mod ranked;
+
+use mexlab_arenas::RBig;
+use mexlab_core::{Claim, Datum, Error, Facts, Result};
+
+use crate::{Options, Report, flags::Flag};
+
+/// The rows of a table that a person is shown.
+const MOST_ROWS: usize = 20;
+
+fn fraction(value: &RBig) -> Datum {
+    Datum::Fraction(value.to_string())
+}
+
+/// The first rows in aligned columns.
+fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut rows: Vec<Vec<String>> = rows.into_iter().take(MOST_ROWS + 1).collect();
+    let cut = rows.len() > MOST_ROWS;
+    rows.truncate(MOST_ROWS);
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(String::len).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).chain(cut.then(|| "... --json gives all".to_owned())).collect::<Vec<_>>().join("\n")
+}
+
+/// Refuses those of `flags` that were given, since `case` has no use for them.
+fn refuse(options: &Options, flags: &[&Flag], case: &str) -> Result<()> {
+    match flags.iter().find(|flag| options.has(flag)) {
+        Some(flag) => Err(Error::input(format!("--{} does not apply {case}", flag.name))),
+        None => Ok(()),
+    }
+}
+
+/// The report, or one of unknown status if the budget ran out.
+fn or_stopped(method: &'static str, report: Result<Report>) -> Result<Report> {
+    report.or_else(|error| Ok(Report::new(Claim::stopped(method, error)?, Facts::new())))
+}
