@@ -93,7 +93,10 @@ fn bidding_serves_every_mechanism() {
         json!({"threshold": "520", "richman": "133/256"}),
     );
     // At heap 0 the holder of the marker makes the other move, and so wins.
-    assert_answer("arena bidding 1,2:1,3 --at 0 --chips 4", json!({"by_state": [0, 5], "richman": null}));
+    assert_answer(
+        "arena bidding 1,2:1,3 --at 0 --chips 4 --ties advantage",
+        json!({"by_state": [0, 5], "richman": null}),
+    );
     assert_refused(r#"arena bidding '{"successors":[[]],"targets":[0]}'"#, "no successor");
 }
 

@@ -17,7 +17,8 @@ const CHIPS: Flag =
 const TIES: Flag = Flag::valued(
     "ties",
     "NAME",
-    "advantage (the default), alternating, by-round, fixed-1, fixed-2, last-loser, last-winner or random",
+    "advantage, alternating, by-round, fixed-1, fixed-2, last-loser, last-winner or random \
+     [default: advantage, but last-loser for a partizan game]",
 );
 const TO: Flag = Flag::valued("to", "N", "For a partizan game, the last heap");
 const AT: Flag =
@@ -50,6 +51,8 @@ struct Subject {
     game: Bidding,
     /// The mechanism that the arena brings.
     ties: Option<Ties>,
+    /// The mechanism when none is named.
+    usual: &'static str,
     /// The vertices that are positions.
     size: Vertex,
     at: Option<Vertex>,
@@ -84,7 +87,15 @@ impl Subject {
             let game = Bidding::normal_play(size, |player, heap| {
                 moves[player].iter().map_while(|&step| heap.checked_sub(step)).collect()
             });
-            return Ok(Self { game, ties: None, size, at: at(size)?, name: Datum::from });
+            // With a marker to decline ties, its holder would win every heap by never moving.
+            return Ok(Self {
+                game,
+                ties: None,
+                usual: "last-loser",
+                size,
+                at: at(size)?,
+                name: Datum::from,
+            });
         }
         refuse(options, &[&TO], "to a game without heaps")?;
         if operand.to_lowercase().replace(['-', '_'], "") == "tictactoe" {
@@ -96,6 +107,7 @@ impl Subject {
             return Ok(Self {
                 game: Bidding::tic_tac_toe(),
                 ties: None,
+                usual: "advantage",
                 size: 0,
                 at: board.or(Some(0)),
                 name,
@@ -105,7 +117,7 @@ impl Subject {
         let game = Bidding::read(keys)?;
         let (size, start, ties) = (game.size() as Vertex, keys.start(game.size())?, Ties::read(keys)?);
         keys.finish("a bidding game")?;
-        Ok(Self { game, ties, size, at: at(size)?.or(start), name: Datum::from })
+        Ok(Self { game, ties, usual: "advantage", size, at: at(size)?.or(start), name: Datum::from })
     }
 
     fn vertices(&self) -> std::ops::Range<Vertex> {
@@ -136,7 +148,7 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
     };
     let names: Vec<(&str, &str)> =
         Ties::NAMES.into_iter().chain(["random"]).map(|name| (name, name)).collect();
-    let mut name = options.choice(&TIES, &names)?.unwrap_or("advantage");
+    let mut name = options.choice(&TIES, &names)?.unwrap_or(subject.usual);
     if subject.ties.is_some() {
         refuse(options, &[&TIES], "to an arena with its own `transducer`")?;
         name = "transducer";
