@@ -2,6 +2,7 @@
 
 mod arena;
 mod catalogue;
+mod chance;
 mod dag;
 mod deadend;
 mod eval;
@@ -29,6 +30,7 @@ const GROUPS: &[&[Command]] = &[
     arena::ranked::COMMANDS,
     arena::bidding::COMMANDS,
     arena::equilibrium::COMMANDS,
+    chance::COMMANDS,
     catalogue::COMMANDS,
 ];
 
@@ -111,5 +113,7 @@ pub fn run(command: &str, operands: &[&str], options: &Options) -> Result<Report
 
 /// The help of each word that gathers several commands, such as the `a` of `a b` and `a c`.
 #[cfg(feature = "cli")]
-pub(crate) const GROUP_ABOUT: &[(&str, &str)] =
-    &[("arena", "Games with a token on a graph: parity, ranked and bidding games")];
+pub(crate) const GROUP_ABOUT: &[(&str, &str)] = &[
+    ("arena", "Games with a token on a graph: parity, ranked and bidding games"),
+    ("chance", "Games of coins and mixed strategies"),
+];

@@ -3,6 +3,7 @@
 mod arenas;
 mod boards;
 mod calculator;
+mod chance;
 mod examples;
 mod heaps;
 mod partizan;

@@ -1,0 +1,189 @@
+//! Fractions as people type them, and arithmetic that runs on fractions and floats alike.
+
+use std::ops::{Add, Div, Mul, Sub};
+
+use mexlab_core::{IBig, Result, Text, UBig, number::lcm, ops::BitTest};
+
+use crate::Fraction;
+
+/// A float, or an exact fraction.
+pub trait Number:
+    Clone
+    + Send
+    + Sync
+    + PartialOrd
+    + for<'a> Add<&'a Self, Output = Self>
+    + for<'a> Sub<&'a Self, Output = Self>
+    + for<'a> Mul<&'a Self, Output = Self>
+    + for<'a> Div<&'a Self, Output = Self>
+{
+    /// The nearest to this fraction.
+    fn of(exact: &Fraction) -> Self;
+    /// This integer.
+    fn whole(value: i32) -> Self;
+    /// The nearest float.
+    fn near(&self) -> f64;
+    /// The memory that it takes.
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+    }
+}
+
+impl Number for f64 {
+    fn of(exact: &Fraction) -> Self {
+        exact.near()
+    }
+    fn whole(value: i32) -> Self {
+        value.into()
+    }
+    fn near(&self) -> f64 {
+        *self
+    }
+}
+
+impl Number for Fraction {
+    fn of(exact: &Fraction) -> Self {
+        exact.clone()
+    }
+    fn whole(value: i32) -> Self {
+        value.into()
+    }
+    fn near(&self) -> f64 {
+        self.to_f64().value()
+    }
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.denominator().bit_len() / 4
+    }
+}
+
+/// The fraction `top`/`bottom`. The bottom is not 0.
+pub fn ratio(top: impl Into<IBig>, bottom: impl Into<UBig>) -> Fraction {
+    Fraction::from_parts(top.into(), bottom.into())
+}
+
+pub(crate) fn sum<T: Number>(terms: impl IntoIterator<Item = T>) -> T {
+    terms.into_iter().fold(T::whole(0), |total, term| total + &term)
+}
+
+/// The numerators over the least common denominator, and that denominator.
+pub(crate) fn integers<'a>(values: impl Iterator<Item = &'a Fraction> + Clone) -> (Vec<IBig>, UBig) {
+    let common = values.clone().fold(UBig::ONE, |common, value| lcm(&common, value.denominator()));
+    (values.map(|value| value.numerator() * (&common / value.denominator())).collect(), common)
+}
+
+/// The most digits, and the largest exponent, of a typed decimal.
+const MOST_DIGITS: usize = 300;
+
+fn decimal(typed: &str) -> Option<Fraction> {
+    let typed = typed.trim().replace('_', "");
+    let (digits, exponent) = typed.split_once(['e', 'E']).unwrap_or((&typed, "0"));
+    let (whole, part) = digits.split_once('.').unwrap_or((digits, ""));
+    let exponent = i64::from(exponent.parse::<i32>().ok()?) - part.len() as i64;
+    let size = exponent.unsigned_abs() as usize;
+    if digits.len().max(size) > MOST_DIGITS || !part.bytes().all(|digit| digit.is_ascii_digit()) {
+        return None;
+    }
+    let (digits, scale): (IBig, _) = (format!("{whole}{part}").parse().ok()?, UBig::from(10_u8).pow(size));
+    Some(if exponent < 0 { ratio(digits, scale) } else { (digits * scale).into() })
+}
+
+/// Reads `0.16`, `4/25`, `16%`, `1.6e-1` or an integer expression, exactly.
+pub fn fraction(text: Text) -> Result<Fraction> {
+    let percent = text.as_str().ends_with('%');
+    let body = text.slice(0..text.len() - usize::from(percent)).trim();
+    let part = |part: Text| {
+        decimal(part.as_str()).or_else(|| part.integer().ok().map(Fraction::from)).ok_or_else(|| {
+            text.error(format!("cannot read `{text}` as a number"))
+                .with_help(format!("write 0.16, 4/25 or 16%, with at most {MOST_DIGITS} digits"))
+        })
+    };
+    let (top, bottom) = match body.split(&['/'])?[..] {
+        [top, bottom] => (part(top)?, part(bottom)?),
+        _ => (part(body)?, Fraction::ONE),
+    };
+    if bottom.is_zero() {
+        return Err(text.error(format!("`{text}` divides by zero")));
+    }
+    Ok(top / bottom / Fraction::whole(if percent { 100 } else { 1 }))
+}
+
+/// Reads a fraction above 0. `what` names it in errors.
+pub fn positive(text: Text, what: &str) -> Result<Fraction> {
+    Some(fraction(text)?)
+        .filter(|value| *value > Fraction::ZERO)
+        .ok_or_else(|| text.error(format!("{what} must be positive, not {text}")))
+}
+
+/// Reads a fraction from 0 to 1.
+pub fn probability(text: Text) -> Result<Fraction> {
+    Some(fraction(text)?)
+        .filter(|value| (Fraction::ZERO..=Fraction::ONE).contains(value))
+        .ok_or_else(|| text.error(format!("a probability lies between 0 and 1, and {text} does not")))
+}
+
+/// The items of a list, in brackets or not, parted by commas or else by spaces.
+pub fn items(text: Text<'_>) -> Result<Vec<Text<'_>>> {
+    let text = text.inside_brackets().unwrap_or(text);
+    let mut parts = text.split(&[',', ';'])?;
+    if parts.len() == 1 {
+        parts = text.split(&[' ', '\n'])?;
+        parts.retain(|part| !part.is_empty());
+    }
+    parts.pop_if(|last| last.is_empty());
+    Ok(parts)
+}
+
+/// Refuses probabilities, read from `text`, that do not sum to 1.
+pub(crate) fn check_total(text: Text, weights: &[Fraction]) -> Result<()> {
+    let total = sum(weights.iter().cloned());
+    if total.is_one() {
+        Ok(())
+    } else {
+        Err(text.error(format!("the probabilities {text} sum to {total}, not 1")))
+    }
+}
+
+/// Where `f` rises through 0 between `low` and `high`, to within `tolerance`, by the Illinois method.
+pub(crate) fn rising_root(
+    mut f: impl FnMut(f64) -> Result<f64>,
+    (mut low, mut high): (f64, f64),
+    tolerance: f64,
+) -> Result<f64> {
+    let (mut below, mut above, mut was_low) = (f(low)?, f(high)?, None);
+    while high - low > tolerance {
+        let guess = low + (high - low) * below / (below - above);
+        let guess = if guess > low && guess < high { guess } else { low.midpoint(high) };
+        let value = f(guess)?;
+        let damping = if was_low == Some(value < 0.0) { 0.5 } else { 1.0 };
+        was_low = Some(value < 0.0);
+        match value {
+            0.0 => return Ok(guess),
+            ..0.0 => (low, below, above) = (guess, value, above * damping),
+            _ => (high, above, below) = (guess, value, below * damping),
+        }
+    }
+    Ok(low.midpoint(high))
+}
+
+/// The logarithm of n!, less that of (n/e)^n.
+pub(crate) fn stirling_rest(n: f64) -> f64 {
+    if n < 16.0 {
+        return ((1..=n as u32).map(f64::from).product::<f64>() / n.powf(n)).ln() + n;
+    }
+    let small = 1.0 / (n * n);
+    let series = 1.0 / 12.0 - small * (1.0 / 360.0 - small * (1.0 / 1260.0 - small / 1680.0));
+    0.5 * (std::f64::consts::TAU * n).ln() + series / n
+}
+
+/// The logarithm of Pr(Poisson(`mean`) = `count`), in a form that cancels no large terms.
+pub(crate) fn log_poisson(count: f64, mean: f64) -> f64 {
+    if count == 0.0 {
+        return -mean;
+    }
+    count - mean - count * ((count - mean) / mean).ln_1p() - stirling_rest(count)
+}
+
+#[cfg(test)]
+pub(crate) fn read(typed: &str) -> Fraction {
+    fraction(mexlab_core::Source::new(typed).text()).unwrap()
+}

@@ -1,0 +1,338 @@
+//! The biased-coin race. Two players toss one coin in turn, for alpha points on tails and alpha + beta on
+//! heads. The first to reach the target wins.
+//!
+//! The numbers of tosses that they need are independent copies of one count T, and the first player takes
+//! the ties. So he wins with probability I = 1/2 + (1/2) sum Pr(T = k)^2.
+
+use mexlab_core::{Budget, Error, IBig, Result, UBig};
+use rayon::prelude::*;
+
+use crate::{
+    Fraction,
+    number::{Number, integers, log_poisson, ratio, rising_root},
+};
+
+/// The most tosses that a race may need.
+const MOST_TOSSES: i128 = 100_000_000;
+
+/// Roots are isolated to intervals of 2^-DEPTH.
+const DEPTH: usize = 48;
+
+/// A race, with its three constants scaled to integers.
+#[derive(Clone, Copy, Debug)]
+pub struct Race {
+    target: i128,
+    alpha: i128,
+    beta: i128,
+}
+
+impl Race {
+    /// The race with these positive constants.
+    pub fn new(target: &Fraction, alpha: &Fraction, beta: &Fraction) -> Result<Self> {
+        let scaled = integers([target, alpha, beta].into_iter()).0;
+        let small = |at: usize| i128::try_from(&scaled[at]).ok().filter(|value| (1..1 << 96).contains(value));
+        let (Some(target), Some(alpha), Some(beta)) = (small(0), small(1), small(2)) else {
+            return Err(Error::input(
+                "the target and the scores must be positive, and below 2^96 when scaled to integers",
+            ));
+        };
+        if target > MOST_TOSSES * alpha {
+            return Err(Error::input(format!("the target is past the limit of {MOST_TOSSES} times alpha")));
+        }
+        Ok(Self { target, alpha, beta })
+    }
+
+    /// The fewest and the most tosses that a player can need.
+    pub fn tosses(&self) -> (usize, usize) {
+        let needed = |score: i128| ((self.target + score - 1) / score) as usize;
+        (needed(self.alpha + self.beta), needed(self.alpha))
+    }
+
+    /// The heads needed to finish within this many tosses.
+    fn heads(&self, tosses: usize) -> i128 {
+        (self.target - tosses as i128 * self.alpha + self.beta - 1).div_euclid(self.beta)
+    }
+
+    /// The first player's chance as a polynomial in the bias.
+    pub fn polynomial(&self, budget: &Budget) -> Result<Polynomial> {
+        let (fewest, most) = self.tosses();
+        budget.admit(2.0 * (most as f64).powi(2), "the polynomial")?;
+        let task = budget.task("tosses", Some((most - fewest + 1) as u64));
+        let (mut twice, mut earlier) = (vec![IBig::ZERO; 2 * most + 1], vec![IBig::ZERO; most + 1]);
+        twice[0] = IBig::ONE;
+        for tosses in fewest..=most {
+            task.advance(1)?;
+            // Pr(h or more heads in k) is the sum over j >= h of (-1)^(j-h) C(j-1, h-1) C(k, j) p^j.
+            let (heads, mut within) = (self.heads(tosses).max(0) as usize, vec![IBig::ZERO; most + 1]);
+            within[heads] = (0..heads).fold(IBig::ONE, |ways, at| ways * (tosses - at) / (at + 1));
+            for j in heads..tosses {
+                within[j + 1] = -(&within[j] * j * (tosses - j) / (j + 1 - heads) / (j + 1));
+            }
+            let terms = within.iter().zip(&earlier).map(|(now, before)| now - before).enumerate();
+            let terms: Vec<_> = terms.filter(|(_, term)| !term.is_zero()).collect();
+            for (i, left) in &terms {
+                budget.check()?;
+                terms.iter().for_each(|(j, right)| twice[i + j] += left * right);
+            }
+            earlier = within;
+        }
+        while twice.pop_if(|last| last.is_zero()).is_some() {}
+        Ok(Polynomial(twice.into_iter().map(|term| term / 2).collect()))
+    }
+
+    /// Visits each k with Pr(T = k) and its derivative in p, for 0 < p < 1. Counts of heads that are too far
+    /// from their mean are left out: by Bernstein's inequality they have a chance below 10^-17.
+    fn visit_law(&self, p: f64, budget: &Budget, mut visit: impl FnMut(usize, f64, f64)) -> Result<()> {
+        let ((fewest, most), q) = (self.tosses(), 1.0 - p);
+        let likely = |tosses: usize| {
+            let (mean, reach) = (tosses as f64 * p, 9.0 * (tosses as f64 * p * q).sqrt() + 30.0);
+            (((mean - reach) as i128).max(0), ((mean + reach) as i128).min(tosses as i128))
+        };
+        let middle =
+            ((self.target as f64 / (self.alpha as f64 + self.beta as f64 * p)) as usize).clamp(fewest, most);
+        let first = (fewest..middle).rev().find(|&k| self.heads(k) > likely(k).1).unwrap_or(fewest);
+        for tosses in (first..=most).take_while(|&k| self.heads(k - 1) > likely(k - 1).0) {
+            if tosses % 1024 == 0 {
+                budget.check()?;
+            }
+            let (needed, (low, high), before) = (self.heads(tosses), likely(tosses - 1), (tosses - 1) as f64);
+            let (mut chance, mut slope) = (0.0, 0.0);
+            for heads in (needed - 1).max(low)..self.heads(tosses - 1).min(high + 1) {
+                let (j, last) = (heads as f64, heads < needed);
+                let log = log_poisson(j, before * p) + log_poisson(before - j, before * q)
+                    - log_poisson(before, before);
+                let term = log.exp() * if last { p } else { 1.0 };
+                chance += term;
+                slope += term * ((j + f64::from(last)) / p - (before - j) / q);
+            }
+            visit(tosses, chance, slope);
+        }
+        Ok(())
+    }
+
+    /// The law of the number of tosses that one player needs, without the terms below 10^-15.
+    pub fn law(&self, p: f64, budget: &Budget) -> Result<Vec<(usize, f64)>> {
+        if p < 1e-200 || p == 1.0 {
+            return Ok(vec![(if p == 1.0 { self.tosses().0 } else { self.tosses().1 }, 1.0)]);
+        }
+        let mut law = Vec::new();
+        self.visit_law(p, budget, |tosses, chance, _| {
+            law.extend((chance >= 1e-15).then_some((tosses, chance)))
+        })?;
+        Ok(law)
+    }
+
+    /// The first player's chance, in floats.
+    pub fn chance(&self, p: f64, budget: &Budget) -> Result<f64> {
+        Ok((0.5 + self.law(p, budget)?.iter().map(|(_, chance)| chance * chance).sum::<f64>() / 2.0).min(1.0))
+    }
+
+    /// The biases and values of the local minima that a fine grid shows.
+    pub fn scan_minima(&self, budget: &Budget) -> Result<Vec<(f64, f64)>> {
+        let slope = |p| {
+            let mut total = 0.0;
+            self.visit_law(p, budget, |_, chance, slope| total += chance * slope).map(|()| total)
+        };
+        // The chance ripples once for each value of T, but only while T is nearly certain.
+        let cells = (8 * (self.tosses().1 - self.tosses().0)).clamp(500, 2000);
+        let found = rises(slope, cells, budget)?.into_iter().map(|p| Ok((p, self.chance(p, budget)?)));
+        let mut minima: Vec<(f64, f64)> = found.collect::<Result<_>>()?;
+        minima.retain(|(_, value)| *value < 1.0 - 1e-12);
+        Ok(minima)
+    }
+
+    /// The ratio t = alpha/beta, and c = f (1 - f) for its fractional part f.
+    fn shape(&self) -> (f64, f64) {
+        let part = (self.alpha % self.beta) as f64 / self.beta as f64;
+        (self.alpha as f64 / self.beta as f64, part * (1.0 - part))
+    }
+
+    /// The first player's chance as the target grows, for 0 < p < 1.
+    pub fn approximation(&self, p: f64) -> f64 {
+        let (t, c) = self.shape();
+        let scale = self.beta as f64 / self.target as f64 / std::f64::consts::PI;
+        0.5 + (scale * (t + p).powi(3) / (p * (1.0 - p))).sqrt() * (1.0 + c / (t + p).powi(2)) / 4.0
+    }
+
+    /// The limit of the best bias as the target grows.
+    pub fn limit(&self) -> Result<f64> {
+        let (t, c) = self.shape();
+        let slope = |p: f64| {
+            Ok(-(t + p).powi(2) * (p * p - 2.0 * (1.0 + t) * p + t)
+                - c * (t + 2.0 * (1.0 - t) * p - 3.0 * p * p))
+        };
+        let roots = rises(slope, 2000, &Budget::new())?.into_iter();
+        Ok(roots.min_by(|&a, &b| self.approximation(a).total_cmp(&self.approximation(b))).unwrap_or(0.0))
+    }
+
+    /// 1 + t - sqrt(1 + t + t^2), which is the limit when beta divides alpha.
+    pub fn simple_limit(&self) -> f64 {
+        let t = self.shape().0;
+        t / (1.0 + t + (1.0 + t + t * t).sqrt())
+    }
+}
+
+/// Where `slope` rises through 0, on a grid of (0, 1) that is finer towards the ends.
+fn rises(slope: impl Fn(f64) -> Result<f64> + Sync, cells: usize, budget: &Budget) -> Result<Vec<f64>> {
+    let task = budget.task("biases", Some(cells as u64 - 1));
+    let point = |at: usize| {
+        let p = (std::f64::consts::FRAC_PI_2 * at as f64 / cells as f64).sin().powi(2);
+        task.advance(1).and_then(|()| Ok((p, slope(p)?)))
+    };
+    let grid: Vec<(f64, f64)> = (1..cells).into_par_iter().map(point).collect::<Result<_>>()?;
+    let rising = grid.windows(2).filter(|pair| pair[0].1 < 0.0 && pair[1].1 >= 0.0);
+    rising.map(|pair| rising_root(&slope, (pair[0].0, pair[1].0), 1e-12)).collect()
+}
+
+/// Integer coefficients, from the constant upwards.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Polynomial(pub Vec<IBig>);
+
+impl Polynomial {
+    /// The exact value.
+    pub fn at(&self, p: &Fraction) -> Fraction {
+        let (top, bottom) = self.scaled_at(p);
+        ratio(top, bottom)
+    }
+
+    fn scaled_at(&self, p: &Fraction) -> (IBig, UBig) {
+        self.0.iter().rev().fold((IBig::ZERO, UBig::ONE), |(top, bottom), term| {
+            let bottom = bottom * p.denominator();
+            (top * p.numerator() + term * &bottom, bottom)
+        })
+    }
+
+    /// The polynomial at x + 1.
+    fn shifted(mut self) -> Self {
+        for done in 1..self.0.len() {
+            for at in (done..self.0.len()).rev() {
+                let (low, high) = self.0.split_at_mut(at);
+                low[at - 1] += &high[0];
+            }
+        }
+        self
+    }
+
+    /// Whether each coefficient that is not 0 is negative.
+    fn signs(&self) -> Vec<bool> {
+        self.0.iter().filter(|term| !term.is_zero()).map(|term| *term < IBig::ZERO).collect()
+    }
+
+    /// The places and values of all local minima in (0, 1), in order. Descartes' rule of signs isolates the
+    /// roots of the derivative, in integers.
+    pub fn minima(&self, budget: &Budget) -> Result<Vec<(f64, f64)>> {
+        let slope = Self(self.0.iter().enumerate().skip(1).map(|(power, term)| term * power).collect());
+        let place = |at: u64, depth: usize| ratio(at, UBig::ONE << depth);
+        // Each piece is the slope on (at, at + 1)/2^depth, stretched to (0, 1).
+        let (mut pieces, mut places) = (vec![(slope.clone(), 0, 0)], Vec::new());
+        let signs_from_the_end =
+            |piece: &Self| Self(piece.0.iter().rev().cloned().collect()).shifted().signs();
+        while let Some((piece, mut at, depth)) = pieces.pop() {
+            budget.check()?;
+            let signs = signs_from_the_end(&piece);
+            if depth < DEPTH && signs.windows(2).filter(|pair| pair[0] != pair[1]).count() > 1 {
+                let left = Self(
+                    piece.0.iter().enumerate().map(|(power, term)| term << (piece.0.len() - power)).collect(),
+                );
+                let right = left.clone().shifted();
+                if right.0[0].is_zero() && !right.signs()[0] && signs_from_the_end(&left)[0] {
+                    places.push(place(2 * at + 1, depth + 1));
+                }
+                pieces.extend([(left, 2 * at, depth + 1), (right, 2 * at + 1, depth + 1)]);
+            } else if let [false, .., true] = signs[..] {
+                for depth in depth + 1..=DEPTH {
+                    at = 2 * at + u64::from(slope.scaled_at(&place(2 * at + 1, depth)).0 <= IBig::ZERO);
+                }
+                places.push(place(at, DEPTH));
+            }
+        }
+        places.sort();
+        Ok(places.iter().map(|p| (p.near(), self.at(p).near())).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{number::read, sampler::assert_simulates};
+
+    fn race(target: i128, alpha: i128, beta: i128) -> Race {
+        Race { target, alpha, beta }
+    }
+
+    fn best(minima: Result<Vec<(f64, f64)>>) -> (f64, f64) {
+        minima.unwrap().into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0.0, 1.0))
+    }
+
+    #[test]
+    fn the_check_values_hold() {
+        let budget = &Budget::new();
+        for (race, terms, half, bias, least) in [
+            (race(2, 1, 1), &[1, -1, 1][..], "3/4", 0.5, 0.75),
+            (race(3, 1, 1), &[1, -2, 5, -4, 1], "13/16", 0.2928932188, 0.75),
+            (race(4, 1, 1), &[1, -3, 12, -22, 19, -7, 1], "47/64", 0.2756485190, 0.7230551263),
+            (race(7, 2, 3), &[1, -3, 10, -14, 11, -5, 1], "51/64", 0.2551254990, 0.6945053850),
+            (
+                race(6, 1, 2),
+                &[1, -5, 31, -100, 186, -216, 169, -94, 37, -9, 1],
+                "675/1024",
+                0.5501865285,
+                0.6570593344,
+            ),
+            (race(4, 2, 1), &[1], "1", 0.0, 1.0),
+        ] {
+            let found = race.polynomial(budget).unwrap();
+            assert_eq!(found.0, Vec::from_iter(terms.iter().map(|&term| IBig::from(term))));
+            assert_eq!(found.at(&read("1/2")), read(half));
+            let (p, value) = best(found.minima(budget));
+            assert!((p - bias).abs() < 1e-9 && (value - least).abs() < 1e-9, "{race:?}: {p}");
+        }
+        assert!((race(100, 1, 1).chance(0.5, budget).unwrap() - 0.5517213045).abs() < 1e-10);
+    }
+
+    #[test]
+    fn large_targets_near_their_limit() {
+        for (alpha, beta, bias, limit, simple) in [
+            (1, 1, 0.267960, 0.267949, 0.267949),
+            (2, 1, 0.354262, 0.354249, 0.354249),
+            (1, 2, 0.268614, 0.268605, 0.177124),
+            (2, 3, 0.269612, 0.269592, 0.213700),
+        ] {
+            let race = race(10_000, alpha, beta);
+            let (p, value) = best(race.scan_minima(&Budget::new()));
+            let gaps = [p - bias, race.limit().unwrap() - limit, race.simple_limit() - simple];
+            assert!(gaps.iter().all(|gap| gap.abs() < 1.5e-6), "{race:?}: {gaps:?}");
+            assert!((race.approximation(p) - value).abs() < 1e-3 * (value - 0.5));
+        }
+    }
+
+    #[test]
+    fn floats_agree_with_the_polynomial() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(2), &Budget::new());
+        for _ in 0..60 {
+            let (race, p) =
+                (race(rng.i128(1..60), rng.i128(1..6), rng.i128(1..6)), ratio(rng.u8(..=20), 20_u8));
+            let exact = race.polynomial(budget).unwrap();
+            assert!(
+                (exact.at(&p).near() - race.chance(p.near(), budget).unwrap()).abs() < 1e-12,
+                "{race:?} {p}"
+            );
+            assert!(
+                (best(exact.minima(budget)).1 - best(race.scan_minima(budget)).1).abs() < 1e-12,
+                "{race:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_polynomial_agrees_with_play() {
+        assert_simulates(race(17, 2, 3).polynomial(&Budget::new()).unwrap().at(&read("0.3")).near(), |rng| {
+            let mut scores = [0, 0];
+            let winner = (0..2).cycle().find(|&player| {
+                scores[player] += if rng.f64() < 0.3 { 5 } else { 2 };
+                scores[player] >= 17
+            });
+            f64::from(winner == Some(0))
+        });
+    }
+}

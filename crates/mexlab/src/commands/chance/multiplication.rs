@@ -1,0 +1,190 @@
+//! `chance multiplication`: the Benford value, integer strategies, games of few digits, and groups.
+
+use mexlab_chance::{
+    matrix::Equilibrium,
+    multiplication::{Game, Guarantee, Table, read_strategy},
+    number::positive,
+};
+use mexlab_core::{Source, Status, file};
+use mexlab_plot::{Axis, Figure, Panel, Series};
+
+use super::*;
+use crate::flags::PLOT;
+
+const BASE: Flag = Flag::valued("base", "B", "The base [default: 10]");
+const WINS: Flag = Flag::valued(
+    "wins",
+    "SET",
+    "The casino's first digits, prefixes, or intervals such as 1.5:2.5 [default: 1,2,3]",
+);
+const DIGITS: Flag =
+    Flag::valued("digits", "N[,M]", "Solve the game of N-digit numbers; the player's may have M");
+const PAYOUT: Flag =
+    Flag::valued("payout", "X", "Give the player's mean gain when a win pays X on a stake of 1");
+const BENFORD: Flag = Flag::valued("benford", "N", "Give the guarantee of Benford's law on N-digit numbers");
+const TOLERANCE: Flag =
+    Flag::valued("tolerance", "ERROR", "The same, with enough digits to come this near the value");
+const SAMPLES: Flag = Flag::valued("samples", "N", "Draw N numbers from that strategy [default: 10]");
+const STRATEGY: Flag =
+    Flag::valued("strategy", "LIST", "Give the best replies to a strategy such as 1:1/4,4:3/4");
+const GROUP: Flag = Flag::valued(
+    "group",
+    "NAME",
+    "Play in cyclic(n), units(n), dihedral(n), symmetric(n), or the table in a file",
+);
+
+pub(super) const COMMAND: Command = Command {
+    name: "chance multiplication",
+    about: "Bet on the first digit of a product",
+    operands: &[],
+    flags: &[&BASE, &WINS, &DIGITS, &PAYOUT, &BENFORD, &TOLERANCE, &SAMPLES, &SEED, &STRATEGY, &GROUP, &PLOT],
+    examples: &[
+        "mexlab chance multiplication --wins 1,2,3 --digits 2",
+        "mexlab chance multiplication --benford 3 --samples 5",
+        "mexlab chance multiplication --group 'units(10)' --wins 1,3",
+    ],
+    run: |_, options| answer("benford", |report| run(options, report)),
+};
+
+/// The Benford strategy is swept if its numbers, times the winning intervals, are at most this many.
+const MOST_SWEPT: u64 = 1_000_000;
+
+const MOST_DIGITS: u32 = 1000;
+
+fn run(options: &Options, report: &mut Report) -> Result<()> {
+    let payout = options.read(&PAYOUT, |typed| positive(typed, "the payout"))?.map(|payout| payout.near());
+    let odds = |value: f64| {
+        let fair = if value < 1.0 { real("fair_payout", value / (1.0 - value)) } else { Facts::new() };
+        let gain = payout.map(|payout| real("gain", (1.0 - value) * payout - value));
+        real("value", value).and(fair).and(gain.unwrap_or_default())
+    };
+    let solved = |value: &Fraction| Facts::new().with("exact", fraction(value)).and(odds(value.near()));
+    if let Some(name) = options.all(&GROUP).last() {
+        refuse(
+            options,
+            &[&BASE, &DIGITS, &BENFORD, &TOLERANCE, &SAMPLES, &SEED, &STRATEGY, &PLOT],
+            "does not go with --group",
+        )?;
+        let table = match options.need(&GROUP, Table::named)? {
+            Some(table) => table,
+            None => Table::read(file::read(name.strip_prefix('@').unwrap_or(name).as_ref())?.text())?,
+        };
+        let group = table.is_group();
+        report.claim = Claim::proved(if group { "uniform" } else { "matrix" });
+        learn(report, Facts::new().with("elements", table.size()).with("group", group));
+        let found = options.need(&WINS, |typed| table.solve(typed, options.budget()))?;
+        learn(report, solved(&found.value).and(strategies(&found)));
+        return Ok(());
+    }
+    let (base, budget) = (count(options, &BASE, 2..=1_000_000)?.unwrap_or(10), options.budget());
+    let game = match options.has(&WINS) || base < 4 {
+        true => options.need(&WINS, |typed| Game::read(base, typed))?,
+        false => Game::read(base, Source::new("1,2,3").text())?,
+    };
+    let mut modes = [&DIGITS, &BENFORD, &TOLERANCE, &STRATEGY].into_iter().filter(|flag| options.has(flag));
+    if let (Some(first), Some(second)) = (modes.next(), modes.next()) {
+        return Err(Error::input(format!("--{} does not go with --{}", first.name, second.name)));
+    }
+    let length = count(options, &BENFORD, 1..=MOST_DIGITS.into())?.map(|digits| digits as u32);
+    let length = length.or(options.read(&TOLERANCE, |typed| {
+        let tolerance = positive(typed, "the tolerance")?.near();
+        let enough = (1..=MOST_DIGITS).find(|&digits| game.benford_error(digits) <= tolerance);
+        enough.ok_or_else(|| typed.error(format!("this needs more than {MOST_DIGITS} digits")))
+    })?);
+    if length.is_none() {
+        refuse(options, &[&SAMPLES, &SEED], "goes with --benford or --tolerance")?;
+    }
+    let mut series = Vec::new();
+    if let Some(digits) = options.read(&DIGITS, read_digits)? {
+        report.claim = Claim::proved("simplex");
+        let (wins, products) = game.count(digits, budget)?;
+        learn(report, Facts::new().with("winning_products", wins).with("products", products));
+        let found = game.solve(digits, &budget.for_search())?;
+        learn(report, solved(&found.value).and(real("benford_value", game.value())).and(strategies(&found)));
+        for (name, strategy) in [("casino", found.first), ("player", found.second)] {
+            series.push(staircase(
+                name,
+                base,
+                strategy.iter().map(|(number, weight)| (*number as f64, weight.near())),
+            ));
+        }
+    } else {
+        learn(report, odds(game.value()));
+    }
+    if let Some(strategy) = options.read(&STRATEGY, read_strategy)? {
+        report.claim = Claim::proved("sweep");
+        learn(report, guarantee(game.guarantee(&strategy, budget)?, exact));
+        series.push(staircase(
+            "strategy",
+            base,
+            strategy.iter().map(|(number, weight)| (number.to_f64().value(), weight.near())),
+        ));
+    }
+    if let Some(digits) = length {
+        learn(report, Facts::new().with("digits", digits).and(small("error", game.benford_error(digits))));
+        if game
+            .numbers(digits)
+            .is_ok_and(|numbers| numbers.end * game.intervals().len().max(1) as u64 <= MOST_SWEPT)
+        {
+            report.claim = Claim::proved("sweep");
+            learn(
+                report,
+                guarantee(game.guarantee(&game.benford(digits, budget)?, budget)?, |key, chance| {
+                    real(key, *chance)
+                }),
+            );
+        }
+        if options.has(&SAMPLES) || options.has(&SEED) {
+            let sampler = Sampler {
+                samples: count(options, &SAMPLES, 1..=1 << 40)?.unwrap_or(10),
+                seed: seed(options)?,
+            };
+            let numbers = game.sample(digits, sampler, budget)?;
+            learn(
+                report,
+                Facts::new().with("numbers", numbers.value.clone()).and(drawn(numbers.value.len(), sampler)),
+            );
+            if numbers.claim.status == Status::Unknown {
+                report.claim = numbers.claim;
+            }
+        }
+    }
+    let shares = (0..=100).map(|at| f64::from(at) / 100.0);
+    series.push(Series::line("Benford's law", shares.map(|share| ((base as f64).powf(share), share))));
+    let panel = Panel::chart(Axis::real("mantissa"), Axis::real("the chance of at most this"), series);
+    report.figure =
+        options.has(&PLOT).then(|| Figure::new(format!("The multiplication game in base {base}"), [panel]));
+    Ok(())
+}
+
+fn read_digits(typed: Text) -> Result<[u32; 2]> {
+    let length = |typed: Text| typed.bounded("the number of digits", 1, 64).map(|digits| digits as u32);
+    match mexlab_chance::number::items(typed)?[..] {
+        [both] => Ok([length(both)?; 2]),
+        [casino, player] => Ok([length(casino)?, length(player)?]),
+        _ => Err(typed.error("give one length, or the casino's and the player's")),
+    }
+}
+
+fn strategies<T: Into<Datum> + Clone>(found: &Equilibrium<T>) -> Facts {
+    mixed("casino", &found.first).and(mixed("player", &found.second))
+}
+
+fn guarantee<T>(found: Guarantee<T>, chance: impl Fn(&'static str, &T) -> Facts) -> Facts {
+    let least = chance("least", &found.least.0).with("player_reply", found.least.1);
+    least.and(chance("greatest", &found.greatest.0)).with("casino_reply", found.greatest.1)
+}
+
+/// The distribution function of the mantissa of a strategy.
+fn staircase(name: &str, base: u64, choices: impl Iterator<Item = (f64, f64)>) -> Series {
+    let base = base as f64;
+    let mut steps = Vec::from_iter(
+        choices.map(|(number, weight)| (number / base.powf((number.log(base) + 1e-12).floor()), weight)),
+    );
+    steps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let corners = steps.into_iter().scan(0.0, |total, (place, weight)| {
+        *total += weight;
+        Some([(place, *total - weight), (place, *total)])
+    });
+    Series::line(name, corners.flatten().chain([(base, 1.0)]))
+}
