@@ -173,12 +173,10 @@ impl Family for Template {
     }
 
     fn name(&self, row: &[i64]) -> String {
-        let values =
-            self.tuples.moves.iter().map(|step| step.value(&row[..self.variables.len()]).to_string());
-        self.frame
-            .iter()
-            .zip(values.chain([String::new()]))
-            .flat_map(|(before, value)| [before.clone(), value])
-            .collect()
+        let mut name = String::with_capacity(32);
+        for (before, step) in self.frame.iter().zip(&self.tuples.moves) {
+            name.extend([before, itoa::Buffer::new().format(step.value(&row[..self.variables.len()]))]);
+        }
+        name + self.frame.last().map_or("", String::as_str)
     }
 }
