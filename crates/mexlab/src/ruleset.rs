@@ -47,6 +47,27 @@ pub(crate) trait Ruleset: Display {
     }
 }
 
+/// Writes the methods of [`Ruleset`] for the traits that the game itself implements, as in `serves!(solve, play)`.
+macro_rules! serves {
+    (solve) => { $crate::ruleset::serves!(@ as_solve $crate::ruleset::Solve); };
+    (values) => { $crate::ruleset::serves!(@ as_values $crate::ruleset::Values); };
+    (play) => { $crate::ruleset::serves!(@ as_play $crate::ruleset::Play); };
+    (referee) => { $crate::ruleset::serves!(@ as_referee $crate::ruleset::Referee); };
+    (unfold) => { $crate::ruleset::serves!(@ as_unfold $crate::ruleset::Unfold); };
+    (heap) => { $crate::ruleset::serves!(@ as_heap mexlab_heaps::sum::HeapGame); };
+    (@ $method:ident $kind:path) => {
+        fn $method(&self) -> Option<&dyn $kind> {
+            Some(self)
+        }
+    };
+    ($first:ident, $($rest:ident),+) => {
+        $crate::ruleset::serves!($first);
+        $crate::ruleset::serves!($($rest),+);
+    };
+}
+
+pub(crate) use serves;
+
 /// What holds for the whole game.
 ///
 /// Here and below, an error that is a stop becomes an answer of unknown status. A game that has learnt

@@ -6,7 +6,7 @@ mod failure;
 mod listing;
 mod progress;
 mod prompt;
-mod session;
+mod repl;
 
 use std::{
     ffi::OsString,
@@ -80,7 +80,7 @@ fn answer(mut request: Request) -> Result<u8> {
             return duel::run(operands[0], &operands[1..], &options, &meter).map(|()| 0);
         }
         "eval" if operands.is_empty() => {
-            return session::run(&request.options, request.json, &meter, &mut out);
+            return repl::run(&request.options, request.json, &meter, &mut out);
         }
         "values" => {
             let format = Format::asked(&request.options, request.json)?;

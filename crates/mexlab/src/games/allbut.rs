@@ -20,7 +20,7 @@ use crate::{
     flags::MISERE,
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -64,21 +64,7 @@ impl fmt::Display for AllBut {
 }
 
 impl Ruleset for AllBut {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_heap(&self) -> Option<&dyn HeapGame> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(solve, values, heap, play);
 }
 
 impl Solve for AllBut {

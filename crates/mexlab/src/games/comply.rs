@@ -14,7 +14,7 @@ use crate::{
     flags::{Flag, OUTCOMES},
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 const BELOW: Flag =
@@ -172,16 +172,10 @@ impl fmt::Display for Comply {
 }
 
 impl Ruleset for Comply {
+    serves!(values, play);
+
     fn as_solve(&self) -> Option<&dyn Solve> {
         (!matches!(&self.offers, Offers::Family(family) if family.is_infinite())).then_some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     Kind, Layout, Moves, Options, Solution, Verdict,
     flags::OUTCOMES,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -71,17 +71,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(solve, values, play);
 }
 
 impl Solve for Game {

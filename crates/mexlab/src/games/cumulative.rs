@@ -14,7 +14,7 @@ use crate::{
     flags::{METHOD, OUTCOMES},
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -92,17 +92,7 @@ impl fmt::Display for Cumulative {
 }
 
 impl Ruleset for Cumulative {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(solve, values, play);
 }
 
 impl Solve for Cumulative {

@@ -12,7 +12,7 @@ use crate::{
     flags::Flag,
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 const ENTAILED: Flag =
@@ -129,13 +129,7 @@ impl fmt::Display for Top {
 }
 
 impl Ruleset for Top {
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(values, play);
 }
 
 fn tabled_heap(heap: &UBig) -> Result<usize> {
@@ -191,13 +185,7 @@ impl fmt::Display for Graph {
 }
 
 impl Ruleset for Graph {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(solve, play);
 }
 
 impl Solve for Graph {

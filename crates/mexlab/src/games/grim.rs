@@ -20,7 +20,7 @@ use crate::{
     Kind, Layout, Options, Solution, Verdict,
     flags::{Flag, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Unfold, Values},
+    ruleset::{Play, Ruleset, Solve, Unfold, Values, serves},
 };
 
 const SAMPLES: Flag =
@@ -194,17 +194,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_unfold(&self) -> Option<&dyn Unfold> {
-        Some(self)
-    }
+    serves!(values, play, unfold);
 }
 
 impl Unfold for Game {
@@ -325,9 +315,7 @@ impl fmt::Display for Random {
 }
 
 impl Ruleset for Random {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
+    serves!(solve);
 }
 
 impl Solve for Random {

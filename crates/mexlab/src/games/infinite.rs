@@ -17,7 +17,7 @@ use crate::{
     flags::{METHOD, MISERE, NTH, OUTCOMES},
     play,
     registry::{self, Entry},
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 /// Past this heap, `play` decides a lone heap by its outcome: nim-values take some hundred times as long.
@@ -133,20 +133,10 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
+    serves!(solve, values, play);
 
     fn as_heap(&self) -> Option<&dyn HeapGame> {
         Some(&self.0)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     flags::{Flag, METHOD, MISERE},
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 const GAPS: Flag =
@@ -94,20 +94,10 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
+    serves!(solve, values, play);
 
     fn as_heap(&self) -> Option<&dyn HeapGame> {
         Some(&self.0)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     flags::{Flag, METHOD, OUTCOMES, TO},
     play,
     registry::Entry,
-    ruleset::{Play, Referee, Ruleset, Solve, Values},
+    ruleset::{Play, Referee, Ruleset, Solve, Values, serves},
 };
 
 const HEAPS: Flag = Flag::valued("heaps", "K", "The number of heaps").of(&["solve", "values"]);
@@ -119,21 +119,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_referee(&self) -> Option<&dyn Referee> {
-        Some(self)
-    }
+    serves!(solve, values, play, referee);
 }
 
 fn heap_count(options: &Options) -> Result<Option<usize>> {

@@ -11,7 +11,7 @@ use crate::{
     Options, Verdict,
     flags::OUTCOMES,
     registry::Entry,
-    ruleset::{Play, Ruleset},
+    ruleset::{Play, Ruleset, serves},
 };
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -133,9 +133,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(play);
 }
 
 impl Play for Game {

@@ -17,7 +17,7 @@ use crate::{
     flags::{Flag, MISERE, OUTCOMES},
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 pub(super) const GENUS: Flag = Flag::switch("genus", "List Conway's genus of each heap").of(&["values"]);
@@ -113,20 +113,10 @@ impl fmt::Display for Octal {
 }
 
 impl Ruleset for Octal {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
+    serves!(solve, values, play);
 
     fn as_heap(&self) -> Option<&dyn HeapGame> {
         Some(&self.0)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
     }
 }
 

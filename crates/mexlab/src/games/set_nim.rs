@@ -13,7 +13,7 @@ use crate::{
     Kind, Layout, Options, Solution, Verdict,
     flags::{Flag, METHOD, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Referee, Ruleset, Solve, Values},
+    ruleset::{Play, Referee, Ruleset, Solve, Values, serves},
 };
 
 const TRACE: Flag = Flag::switch("trace", "Show the Invariance Reduction Process step by step").of(&["play"]);
@@ -208,21 +208,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_referee(&self) -> Option<&dyn Referee> {
-        Some(self)
-    }
+    serves!(solve, values, play, referee);
 }
 
 impl Solve for Game {

@@ -15,7 +15,7 @@ use crate::{
     flags::{CERTIFICATE, CHECKPOINT, Flag, METHOD, MISERE, NTH, OUTCOMES, VERBS},
     play,
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Values},
+    ruleset::{Play, Ruleset, Solve, Values, serves},
 };
 
 const START: Flag =
@@ -129,13 +129,7 @@ impl fmt::Display for Finite {
 }
 
 impl Ruleset for Finite {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
+    serves!(solve, values);
 
     fn as_heap(&self) -> Option<&dyn HeapGame> {
         self.rules.start().is_empty().then_some(&self.rules)

@@ -11,7 +11,7 @@ use crate::{
     Options, Solution, Verdict,
     flags::{Flag, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Unfold},
+    ruleset::{Play, Ruleset, Solve, Unfold, serves},
 };
 
 const EXTENSIONS: Flag =
@@ -166,17 +166,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_unfold(&self) -> Option<&dyn Unfold> {
-        Some(self)
-    }
+    serves!(solve, play, unfold);
 }
 
 impl Unfold for Game {

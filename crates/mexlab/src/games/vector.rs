@@ -17,7 +17,7 @@ use crate::{
     Kind, Layout, Options, Verdict,
     flags::{METHOD, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Referee, Ruleset, Solve, Values},
+    ruleset::{Play, Referee, Ruleset, Values, serves},
 };
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -123,21 +123,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_referee(&self) -> Option<&dyn Referee> {
-        Some(self)
-    }
+    serves!(solve, values, play, referee);
 }
 
 impl Values for Game {

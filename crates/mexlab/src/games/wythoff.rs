@@ -18,7 +18,7 @@ use super::{boxes, tabled};
 use crate::{
     Kind, Layout, Options, Verdict,
     flags::METHOD,
-    ruleset::{Play, Referee, Ruleset, Solve, Values},
+    ruleset::{Play, Referee, Ruleset, Values, serves},
 };
 
 /// The boards for which `play` gives a reply, when the second player picks one.
@@ -145,17 +145,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
+    serves!(solve, values, play);
 
     fn as_referee(&self) -> Option<&dyn Referee> {
         self.rules.has_nim_values().then_some(self)

@@ -12,7 +12,7 @@ use crate::{
     Kind, Layout, Moves, Options, Solution, Verdict,
     flags::{Flag, METHOD, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Unfold, Values},
+    ruleset::{Play, Ruleset, Solve, Unfold, Values, serves},
 };
 
 const GAMES: Flag = Flag::switch("games", "Count the complete games even where n is past 150").of(&["solve"]);
@@ -138,20 +138,10 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
+    serves!(values, play, unfold);
+
     fn as_solve(&self) -> Option<&dyn Solve> {
         (!matches!((self.direction)(0), Direction::BuildUp(_))).then_some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_unfold(&self) -> Option<&dyn Unfold> {
-        Some(self)
     }
 }
 

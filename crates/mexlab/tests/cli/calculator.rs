@@ -154,9 +154,9 @@ fn a_stop_is_unknown() {
 #[test]
 fn the_prompt_keeps_its_variables_past_an_error() {
     let folder = tempfile::tempdir().unwrap();
-    let session =
+    let typed =
         run_in(folder.path(), "eval", "\u{feff}let a = {1|0}\r\n1/3\nb = a + a\n_ + *\nvars\nquit\n2\n");
-    assert_eq!((session.status, session.out.as_str()), (2, "{1|0}\n1\n1*\na = {1|0}\nb = 1\n"));
+    assert_eq!((typed.status, typed.out.as_str()), (2, "{1|0}\n1\n1*\na = {1|0}\nb = 1\n"));
     let saved: Vec<u8> = "\u{feff}let a = ↑;\r\na + a".encode_utf16().flat_map(u16::to_le_bytes).collect();
     std::fs::write(folder.path().join("sum.txt"), saved).unwrap();
     assert!(run_in(folder.path(), "eval @sum.txt --plot t.svg", "").out.starts_with("value          ^2\n"));

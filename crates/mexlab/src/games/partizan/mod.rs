@@ -18,7 +18,7 @@ use crate::{
     flags::{CERTIFICATE, CHECKPOINT, Flag, METHOD, MISERE, OUTCOMES, PLOT},
     play,
     registry::Entry,
-    ruleset::{Play, Referee, Ruleset, Solve, Values},
+    ruleset::{Play, Referee, Ruleset, Solve, Values, serves},
     values,
 };
 
@@ -155,24 +155,10 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    fn as_solve(&self) -> Option<&dyn Solve> {
-        Some(self)
-    }
-
-    fn as_values(&self) -> Option<&dyn Values> {
-        Some(self)
-    }
+    serves!(solve, values, play, referee);
 
     fn as_partizan(&self) -> Option<&Partizan> {
         Some(&self.rules)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        Some(self)
-    }
-
-    fn as_referee(&self) -> Option<&dyn Referee> {
-        Some(self)
     }
 }
 
