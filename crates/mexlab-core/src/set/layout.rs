@@ -14,7 +14,7 @@ fn is_missing(cell: &str) -> bool {
 }
 
 /// The lines that hold more than separators and quotes.
-fn rows(text: Text<'_>) -> impl Iterator<Item = Text<'_>> {
+pub(super) fn rows(text: Text<'_>) -> impl Iterator<Item = Text<'_>> {
     text.lines().filter(|line| !line.as_str().trim_matches([',', ';', ' ', '"']).is_empty())
 }
 

@@ -9,6 +9,14 @@ const MAX_MEMBERS: usize = 20_000_000;
 
 const SEPARATORS: [char; 3] = [',', ';', '\n'];
 
+impl Source {
+    /// The rows of a file of numbers, without its comments, headings and empty lines.
+    pub fn rows(&mut self) -> impl Iterator<Item = Text<'_>> {
+        layout::strip(self);
+        layout::rows(self.text())
+    }
+}
+
 impl Text<'_> {
     /// Reads a finite set of positive integers, sorted and without repeats. `what` names a member in
     /// errors, as in "a move".

@@ -74,17 +74,12 @@ fn add_move(typed: Text, moves: &mut Vec<Vec<UBig>>) -> Result<()> {
 fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
     let (text, mut moves) = (arguments.all(), Vec::new());
     if let Some(path) = text.as_str().strip_prefix('@') {
-        for line in file::read(path.as_ref()).map_err(|error| text.locate(error))?.text().lines() {
-            let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim();
-            let heading = moves.is_empty()
-                && line.as_str().trim_start_matches('"').starts_with(char::is_alphabetic)
-                && !line.as_str().contains('(');
-            match line.as_str().trim_matches([',', ';', ' ']) {
-                "" => {}
-                _ if heading => {}
-                row if row.contains(['(', '[', '{']) => read_moves(line, &mut moves)?,
-                // A bare row is one move, whatever separates its parts.
-                _ => add_move(line, &mut moves)?,
+        for row in file::read(path.as_ref()).map_err(|error| text.locate(error))?.rows() {
+            // A bare row is one move, whatever separates its parts.
+            if row.as_str().contains(['(', '[', '{']) {
+                read_moves(row, &mut moves)?
+            } else {
+                add_move(row, &mut moves)?
             }
         }
     } else {

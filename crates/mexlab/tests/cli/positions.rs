@@ -58,6 +58,10 @@ fn dag_adds_compares_and_classifies() {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(run_in(folder.path(), "dag 'code(77)' --dot g.dot", "").status, 0);
     assert!(run_in(folder.path(), "dag @g.dot 'code(77)' --compare", "").out.contains("yes"));
+    for (table, status) in [("from,to\na,b\n", 0), ("to,from\nb,a\n", 2), ("My game\nfrom,to\na,b\n", 2)] {
+        std::fs::write(folder.path().join("edges.csv"), table).unwrap();
+        assert_eq!(run_in(folder.path(), "dag @edges.csv", "").status, status, "{table}");
+    }
 }
 
 #[test]
