@@ -9,6 +9,7 @@ Every command is a function of the same name, and its flags are keywords:
 [0, 1, 0, 1, 2]
 """
 
+from . import arena
 from ._commands import functions as _functions
 from ._errors import BudgetError, Error, FileError, InputError
 from ._game import Game
@@ -34,5 +35,6 @@ __all__ = [
     "Survey",
     "Verdict",
     "__version__",
+    "arena",
 ]
 __all__ += _commands_by_name
