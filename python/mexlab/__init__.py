@@ -9,7 +9,7 @@ Every command is a function of the same name, and its flags are keywords:
 [0, 1, 0, 1, 2]
 """
 
-from . import arena
+from . import arena, chance
 from ._commands import functions as _functions
 from ._errors import BudgetError, Error, FileError, InputError
 from ._game import Game
@@ -36,5 +36,6 @@ __all__ = [
     "Verdict",
     "__version__",
     "arena",
+    "chance",
 ]
 __all__ += _commands_by_name

@@ -130,3 +130,15 @@ def test_the_package_installs_the_command():
         "period     22" in subprocess.run([command, "solve", "2,5,7"], capture_output=True, text=True).stdout
     )
     assert subprocess.run([command, "solve", "0"], capture_output=True).returncode == 2
+
+
+def test_groups_of_commands_are_modules():
+    arena = {"successors": [[0], [1], [0, 3], [1, 2]], "targets": [0]}
+    assert mexlab.arena.bidding(arena, chips=3000).richman == [0, 1, Fraction(1, 3), Fraction(2, 3)]
+    ring = mexlab.chance.parrondo(players=4, p=[1, Fraction(4, 25), 0.16, "70%"], schedule="B", exact=True)
+    assert ring.exact == Fraction(2527, 31603)
+
+
+def test_a_box_keeps_its_shape():
+    assert mexlab.values("vector((2,1),(1,3))", to=(4, 7), outcomes=True).values.shape == (5, 8)
+    assert mexlab.values("wythoff", pairs=True, to=2).pairs.tolist() == [[0, 0], [1, 2], [3, 5]]
