@@ -2,6 +2,8 @@
 import os
 from typing import Any
 
+from . import arena as arena
+from . import chance as chance
 from ._errors import BudgetError as BudgetError
 from ._errors import Error as Error
 from ._errors import FileError as FileError
