@@ -1,5 +1,9 @@
 //! The one graph type, with all edges in one array.
 
+use std::convert::Infallible;
+
+use mexlab_core::graph::components;
+
 /// A vertex, numbered from 0.
 pub type Vertex = u32;
 
@@ -80,34 +84,10 @@ impl Graph {
 
     /// The strongly connected components, as the lists of a graph. No edge leads to a later one.
     pub(crate) fn components(&self) -> Self {
-        // Tarjan's search. `low` is 0 before the visit, and `NONE` once the component is out.
-        let mut low = vec![0; self.size()];
-        let (mut found, mut open, mut path) = (Self::default(), Vec::new(), Vec::new());
-        for root in self.vertices() {
-            let mut entering = (low[root as usize] == 0).then_some(root);
-            loop {
-                if let Some(vertex) = entering.take() {
-                    open.push(vertex);
-                    low[vertex as usize] = open.len() as u32;
-                    path.push((vertex, open.len() as u32, self.successors(vertex)));
-                }
-                let Some((vertex, depth, rest)) = path.last_mut() else { break };
-                match rest.first() {
-                    Some(&next) if low[next as usize] == 0 => entering = Some(next),
-                    Some(&next) => {
-                        low[*vertex as usize] = low[*vertex as usize].min(low[next as usize]);
-                        *rest = &rest[1..];
-                    }
-                    None => {
-                        if low[*vertex as usize] == *depth {
-                            found
-                                .push(open.drain(*depth as usize - 1..).inspect(|&v| low[v as usize] = NONE));
-                        }
-                        path.pop();
-                    }
-                }
-            }
-        }
+        let mut found = Self::default();
+        let successors = |vertex| Ok::<_, Infallible>(self.successors(vertex).iter().copied());
+        let Ok(()) =
+            components(self.size() as u32, successors, |members| found.push(members.iter().copied()));
         found
     }
 

@@ -1,91 +1,35 @@
-//! The bytes of an arena, from a file, standard input or the operand itself, and perhaps compressed.
+//! The text of an arena: a file, standard input or the operand itself.
+//!
+//! Games of millions of vertices are parsed from the bytes, so only a faulty line is made into a `Source`.
 
-use std::{
-    fs,
-    io::{self, Read},
-    path::Path,
-};
+use std::path::Path;
 
 use mexlab_core::{Budget, Error, Result, Source, file};
-
-/// Keeps the count of edges within 32 bits.
-const MAX_BYTES: u64 = 1 << 32;
 
 /// A text with the name by which errors call it.
 #[derive(Clone, Debug)]
 pub struct Input {
     name: String,
     pub(crate) bytes: Vec<u8>,
+    pub(crate) budget: Budget,
 }
 
 impl Input {
     /// Text that is at hand.
     pub fn new(name: &str, text: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.to_owned(), bytes: text.into() }
+        Self { name: name.to_owned(), bytes: text.into(), budget: Budget::new() }
     }
 
-    /// Reads a file, or standard input for `-`, unpacking gzip and bzip2. An operand that is no file and has
-    /// brackets or semicolons is the text itself.
+    /// Reads `FILE`, `@FILE` or `-`. An operand that is no file and has brackets or semicolons is the text itself.
     pub fn read(operand: &str, budget: &Budget) -> Result<Self> {
         let path = Path::new(operand.strip_prefix('@').unwrap_or(operand));
-        if (operand.trim_start().starts_with(['{', '[', '(']) || operand.contains(';')) && !path.exists() {
-            return Ok(Self::new("the operand", operand));
-        }
-        let all = |reader: &mut dyn Read| {
-            let mut bytes = Vec::new();
-            while reader.take(1 << 24).read_to_end(&mut bytes).map_err(|e| Error::file("read", path, &e))?
-                == 1 << 24
-            {
-                // The tables made from a text take about four times its size.
-                budget.admit(5.0 * bytes.len() as f64, "the arena")?;
-                budget.check()?;
-                if bytes.len() as u64 >= MAX_BYTES {
-                    return Err(Error::input("the arena is past the limit of 4 GiB of text"));
-                }
-            }
-            Ok(bytes)
+        let inline = operand.trim_start().starts_with(['{', '[', '(']) || operand.contains([';', '\n']);
+        let input = match inline && !path.exists() {
+            true => Self::new("the operand", operand),
+            // The tables made from a text take about four times its size.
+            false => Self::new(&file::name_of(path), file::read_within(path, 5.0, budget)?),
         };
-        let (name, bytes) = match operand {
-            "-" => ("standard input".into(), all(&mut io::stdin().lock())?),
-            _ => {
-                let mut opened = fs::File::open(path).map_err(|cause| Error::file("read", path, &cause))?;
-                (path.to_string_lossy(), all(&mut opened)?)
-            }
-        };
-        let bytes = match bytes[..] {
-            [0x1f, 0x8b, ..] => all(&mut flate2::bufread::MultiGzDecoder::new(&bytes[..]))?,
-            [b'B', b'Z', b'h', ..] => all(&mut bzip2::bufread::MultiBzDecoder::new(&bytes[..]))?,
-            _ => bytes,
-        };
-        // Only ASCII has a meaning in these formats, so the low byte of UTF-16 is enough.
-        let narrow = |wide: &[u8], low: usize| {
-            wide.as_chunks::<2>()
-                .0
-                .iter()
-                .map(|unit| if unit[1 - low] == 0 { unit[low] } else { b'?' })
-                .collect()
-        };
-        let bytes = match &bytes[..] {
-            [0xef, 0xbb, 0xbf, rest @ ..] => rest.to_vec(),
-            [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => narrow(rest, 0),
-            [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => narrow(rest, 1),
-            _ => bytes,
-        };
-        Ok(Self::new(&name, bytes))
-    }
-
-    /// Writes `text` to a file, whole or not at all, in gzip or bzip2 if the name ends in `.gz` or `.bz2`.
-    pub fn save(path: &Path, text: &str) -> Result<()> {
-        let plain = text.as_bytes();
-        file::write_atomically(path, |out| match path.extension().and_then(|ending| ending.to_str()) {
-            Some("gz") => {
-                io::copy(&mut flate2::bufread::GzEncoder::new(plain, Default::default()), out).map(drop)
-            }
-            Some("bz2") => {
-                io::copy(&mut bzip2::bufread::BzEncoder::new(plain, Default::default()), out).map(drop)
-            }
-            _ => out.write_all(plain),
-        })
+        Ok(Self { budget: budget.clone(), ..input })
     }
 
     pub(crate) fn is_json(&self) -> bool {

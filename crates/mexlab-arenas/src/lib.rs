@@ -14,7 +14,7 @@ pub mod ranked;
 mod testing;
 mod work;
 
-pub use dashu_ratio::RBig;
 pub use description::Description;
 pub use graph::{Arena, Graph, Vertex};
 pub use input::Input;
+use mexlab_core::Fraction;

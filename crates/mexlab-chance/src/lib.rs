@@ -14,4 +14,4 @@ pub mod parrondo;
 pub mod race;
 pub mod sampler;
 
-pub use dashu_ratio::RBig as Fraction;
+use mexlab_core::Fraction;

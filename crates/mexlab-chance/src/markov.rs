@@ -2,7 +2,7 @@
 //!
 //! A round is one step of each phase. Laws and classes are those at the start of a round.
 
-use mexlab_core::{Budget, Error, Result};
+use mexlab_core::{Budget, Error, Result, graph::components};
 use rayon::prelude::*;
 
 use crate::{
@@ -23,51 +23,28 @@ pub(crate) trait Chain: Sync {
     fn rounding(&self) -> f64;
 }
 
-/// The states of each closed class, by Tarjan's algorithm on the pairs of a phase and a state.
+/// The states of each closed class: the components that no step leaves, among the pairs of a phase and a state.
 pub(crate) fn closed_classes(chain: &impl Chain, budget: &Budget) -> Result<Vec<Vec<usize>>> {
-    const DONE: usize = usize::MAX;
     let (states, phases) = (chain.states(), chain.phases());
-    budget.admit(100.0 * states as f64 * phases as f64, "the search for closed classes")?;
-    let targets = |node: usize| {
-        let next = (node / states + 1) % phases * states;
-        chain.steps(node / states, node % states).map(move |(target, _)| next + target)
+    budget.admit(200.0 * states as f64 * phases as f64, "the search for closed classes")?;
+    let size = u32::try_from(states * phases)
+        .map_err(|_| Error::input("the chain is past the limit of 2^32 states"))?;
+    let targets = |node: u32| {
+        let (phase, state) = (node as usize / states, node as usize % states);
+        chain.steps(phase, state).map(move |(target, _)| ((phase + 1) % phases * states + target) as u32)
     };
-    // A node's mark is 0 until it is met, then the least height in `open` that it reaches.
-    let (mut marks, mut open, mut classes) = (vec![0; states * phases], Vec::new(), Vec::new());
-    let mut leaks = vec![false; marks.len()];
-    for root in 0..states {
-        let mut path = Vec::from_iter((marks[root] == 0).then(|| (root, 1, targets(root).peekable())));
-        while let Some((node, height, rest)) = path.last_mut() {
-            let (node, height) = (*node, *height);
-            if marks[node] == 0 {
-                if node % 4096 == 0 {
-                    budget.check()?;
-                }
-                open.push(node);
-                marks[node] = height;
-            }
-            if let Some(&target) = rest.peek() {
-                if marks[target] == 0 {
-                    path.push((target, open.len() + 1, targets(target).peekable()));
-                } else {
-                    rest.next();
-                    leaks[node] |= marks[target] == DONE;
-                    marks[node] = marks[node].min(marks[target]);
-                }
-                continue;
-            }
-            path.pop();
-            if marks[node] == height {
-                let mut class = open.split_off(height - 1);
-                class.iter().for_each(|&member| marks[member] = DONE);
-                if class.iter().all(|&member| !leaks[member]) {
-                    class.retain(|&member| member < states);
-                    class.sort_unstable();
-                    classes.push(class);
-                }
-            }
+    let watched =
+        |node: u32| if node.is_multiple_of(4096) { budget.check() } else { Ok(()) }.map(|()| targets(node));
+    let (mut earlier, mut classes) = (vec![false; size as usize], Vec::new());
+    components(size, watched, |members| {
+        if members.iter().flat_map(|&node| targets(node)).all(|next| !earlier[next as usize]) {
+            let mut class =
+                Vec::from_iter(members.iter().map(|&node| node as usize).filter(|&node| node < states));
+            class.sort_unstable();
+            classes.push(class);
         }
-    }
+        members.iter().for_each(|&node| earlier[node as usize] = true);
+    })?;
     Ok(classes)
 }
 

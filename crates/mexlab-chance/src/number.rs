@@ -1,4 +1,4 @@
-//! Fractions as people type them, and arithmetic that runs on fractions and floats alike.
+//! Arithmetic that runs on fractions and floats alike.
 
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -71,75 +71,18 @@ pub(crate) fn integers<'a>(values: impl Iterator<Item = &'a Fraction> + Clone) -
     (values.map(|value| value.numerator() * (&common / value.denominator())).collect(), common)
 }
 
-/// The most digits, and the largest exponent, of a typed decimal.
-const MOST_DIGITS: usize = 300;
-
-fn decimal(typed: &str) -> Option<Fraction> {
-    let typed = typed.trim().replace('_', "");
-    let (digits, exponent) = typed.split_once(['e', 'E']).unwrap_or((&typed, "0"));
-    let (whole, part) = digits.split_once('.').unwrap_or((digits, ""));
-    let exponent = i64::from(exponent.parse::<i32>().ok()?) - part.len() as i64;
-    let size = exponent.unsigned_abs() as usize;
-    if digits.len().max(size) > MOST_DIGITS || !part.bytes().all(|digit| digit.is_ascii_digit()) {
-        return None;
-    }
-    let (digits, scale): (IBig, _) = (format!("{whole}{part}").parse().ok()?, UBig::from(10_u8).pow(size));
-    Some(if exponent < 0 { ratio(digits, scale) } else { (digits * scale).into() })
-}
-
-/// Reads `0.16`, `4/25`, `16%`, `1.6e-1` or an integer expression, exactly.
-pub fn fraction(text: Text) -> Result<Fraction> {
-    let percent = text.as_str().ends_with('%');
-    let body = text.slice(0..text.len() - usize::from(percent)).trim();
-    let part = |part: Text| {
-        decimal(part.as_str()).or_else(|| part.integer().ok().map(Fraction::from)).ok_or_else(|| {
-            text.error(format!("cannot read `{text}` as a number"))
-                .with_help(format!("write 0.16, 4/25 or 16%, with at most {MOST_DIGITS} digits"))
-        })
-    };
-    let (top, bottom) = match body.split(&['/'])?[..] {
-        [top, bottom] => (part(top)?, part(bottom)?),
-        _ => (part(body)?, Fraction::ONE),
-    };
-    if bottom.is_zero() {
-        return Err(text.error(format!("`{text}` divides by zero")));
-    }
-    Ok(top / bottom / Fraction::whole(if percent { 100 } else { 1 }))
-}
-
-/// Reads a fraction above 0. `what` names it in errors.
-pub fn positive(text: Text, what: &str) -> Result<Fraction> {
-    Some(fraction(text)?)
-        .filter(|value| *value > Fraction::ZERO)
-        .ok_or_else(|| text.error(format!("{what} must be positive, not {text}")))
-}
-
-/// Reads a fraction from 0 to 1.
-pub fn probability(text: Text) -> Result<Fraction> {
-    Some(fraction(text)?)
-        .filter(|value| (Fraction::ZERO..=Fraction::ONE).contains(value))
-        .ok_or_else(|| text.error(format!("a probability lies between 0 and 1, and {text} does not")))
-}
-
-/// The items of a list, in brackets or not, parted by commas or else by spaces.
-pub fn items(text: Text<'_>) -> Result<Vec<Text<'_>>> {
-    let text = text.inside_brackets().unwrap_or(text);
-    let mut parts = text.split(&[',', ';'])?;
-    if parts.len() == 1 {
-        parts = text.split(&[' ', '\n'])?;
-        parts.retain(|part| !part.is_empty());
-    }
-    parts.pop_if(|last| last.is_empty());
-    Ok(parts)
-}
-
 /// Refuses probabilities, read from `text`, that do not sum to 1.
 pub(crate) fn check_total(text: Text, weights: &[Fraction]) -> Result<()> {
     let total = sum(weights.iter().cloned());
     if total.is_one() {
         Ok(())
     } else {
-        Err(text.error(format!("the probabilities {text} sum to {total}, not 1")))
+        let error = text.error(format!("the probabilities sum to {total}, not 1"));
+        Err(if (total.near() - 1.0).abs() < 0.02 {
+            error.with_help("write a rounded one as a fraction, such as 1/3")
+        } else {
+            error
+        })
     }
 }
 
@@ -185,5 +128,5 @@ pub(crate) fn log_poisson(count: f64, mean: f64) -> f64 {
 
 #[cfg(test)]
 pub(crate) fn read(typed: &str) -> Fraction {
-    fraction(mexlab_core::Source::new(typed).text()).unwrap()
+    mexlab_core::Source::new(typed).text().fraction().unwrap()
 }

@@ -3,59 +3,155 @@
 use std::{
     fs,
     io::{self, BufWriter, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use crate::{Error, Result, Source};
+use crate::{Budget, Error, Result, Source, Text};
 
-/// The largest text file that is read whole.
-const MAX_BYTES: u64 = 1 << 30;
+/// The largest text that is read. Offsets into it fit in 32 bits.
+const MAX_BYTES: u64 = 1 << 32;
+
+/// The bytes read between two looks at the budget.
+const CHUNK: u64 = 1 << 22;
+
+impl<'a> Text<'a> {
+    /// The file named by `@FILE`, or `-` for standard input.
+    pub fn file_name(self) -> Option<&'a str> {
+        self.as_str().strip_prefix('@').or((self.as_str() == "-").then_some("-"))
+    }
+
+    /// The content of that file, if one is named.
+    pub fn named_file(self) -> Result<Option<Source>> {
+        self.file_name().map(|path| read(path.as_ref()).map_err(|error| self.locate(error))).transpose()
+    }
+
+    /// Calls `parse` on the content of the file that this names, or else on this text itself.
+    pub fn inline_or_file<T>(self, parse: impl FnOnce(Text) -> Result<T>) -> Result<T> {
+        match self.named_file()? {
+            Some(source) => parse(source.text()),
+            None => parse(self),
+        }
+    }
+}
+
+/// What messages call the file at `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
 
 /// Reads a text file for a parser. The path `-` is standard input.
 pub fn read(path: &Path) -> Result<Source> {
-    let name = if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
-    Ok(Source::of_file(&name, &read_string(path)?))
+    Ok(Source::of_file(&name_of(path), &read_string(path)?))
 }
 
-/// Reads a text file in UTF-8, UTF-16 or Latin-1, and drops its byte-order mark.
+/// Reads a text file in UTF-8, UTF-16 or Windows-1252, perhaps in gzip or bzip2, and drops its byte-order mark.
 pub fn read_string(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let outcome = if path == Path::new("-") {
-        io::stdin().take(MAX_BYTES).read_to_end(&mut bytes)
-    } else {
-        fs::File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
+    read_within(path, 4.0, &Budget::new())
+}
+
+/// The same under a budget, for a text that will take `swell` times its size in memory once it is parsed.
+pub fn read_within(path: &Path, swell: f64, budget: &Budget) -> Result<String> {
+    let name = name_of(path);
+    let failed = |cause: io::Error| Error::file("read", name.as_ref(), &cause);
+    let not_text = || Error::input(format!("{name} is not a text file")).with_help("save it as text or CSV");
+    let mut reader: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        Some("") => return Err(Error::input("the name of the file is empty")),
+        _ => Box::new(fs::File::open(found(path)).map_err(failed)?),
     };
-    if outcome.map_err(|cause| Error::file("read", path, &cause))? as u64 == MAX_BYTES {
-        return Err(Error::input(format!("{} is past the limit of 1 GiB for a text file", path.display())));
+    let mut bytes = Vec::new();
+    reader.by_ref().take(4).read_to_end(&mut bytes).map_err(failed)?;
+    let whole = io::Cursor::new(bytes.clone()).chain(reader);
+    let mut reader: Box<dyn Read> = match std::mem::take(&mut bytes)[..] {
+        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+        [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+        _ => Box::new(whole),
+    };
+    loop {
+        let more = reader.by_ref().take(CHUNK).read_to_end(&mut bytes).map_err(failed)? as u64 == CHUNK;
+        if bytes.starts_with(&[0, 0]) {
+            return Err(not_text());
+        }
+        if bytes.len() as u64 >= MAX_BYTES {
+            return Err(Error::input(format!("{name} is past the limit of 4 GiB of text")));
+        }
+        budget.admit(swell * bytes.len() as f64, &name)?;
+        if !more {
+            break;
+        }
+        budget.check()?;
     }
-    let text = decode(bytes);
-    if text.contains('\0') {
-        return Err(Error::input(format!("{} is not a text file", path.display())));
+    let mut text = decode(bytes);
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
     }
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    if text.contains('\0') { Err(not_text()) } else { Ok(text) }
+}
+
+/// The file that `path` means. No shell expands the `~` of `@~/x`, and a name that came through a [`Source`] has
+/// lost its typographic letters.
+fn found(path: &Path) -> PathBuf {
+    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), path.exists()) else {
+        return path.to_owned();
+    };
+    if let Some(home) = std::env::home_dir().filter(|_| path == Path::new("~")) {
+        return home;
+    }
+    let folder = found(folder);
+    let listed = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
+    let alike: Vec<_> = listed
+        .map(|entry| entry.file_name())
+        .filter(|other| name == Source::new(&other.to_string_lossy()).text().as_str())
+        .collect();
+    folder.join(if let [only] = &alike[..] { only } else { name })
 }
 
 fn decode(bytes: Vec<u8>) -> String {
     let wide = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
     };
+    // Windows-1252 is Latin-1 with punctuation in place of some control codes.
+    let narrow = |&byte: &u8| match byte {
+        0x85 => '…',
+        0x91..=0x97 => ['‘', '’', '“', '”', '•', '–', '—'][usize::from(byte - 0x91)],
+        _ => char::from(byte),
+    };
     match bytes[..] {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => wide(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|latin| latin.as_bytes().iter().map(|&b| char::from(b)).collect()),
+        _ => String::from_utf8(bytes).unwrap_or_else(|other| other.as_bytes().iter().map(narrow).collect()),
     }
 }
 
 /// Writes a file by way of a temporary one beside it, so that a crash or a full disk leaves the old content.
+/// A name that ends in `.gz` or `.bz2` is compressed.
 pub fn write_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let content = |out: &mut dyn Write| match path.extension().and_then(|ending| ending.to_str()) {
+        Some("gz") => {
+            let mut packer = BufWriter::new(flate2::write::GzEncoder::new(out, Default::default()));
+            content(&mut packer)?;
+            packer.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
+        }
+        Some("bz2") => {
+            let mut packer = BufWriter::new(bzip2::write::BzEncoder::new(out, Default::default()));
+            content(&mut packer)?;
+            packer.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
+        }
+        _ => content(out),
+    };
     let write = || {
         // A device or a pipe must not be replaced, and a link keeps pointing at its file.
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return content(&mut fs::OpenOptions::new().write(true).open(path)?);
+            let mut device = BufWriter::new(fs::OpenOptions::new().write(true).open(path)?);
+            return content(&mut device).and_then(|()| device.flush());
         }
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        Ok(finished_draft(&path, content)?.persist(&path).map(drop)?)
+        let draft = finished_draft(&path, content)?;
+        if let Ok(old) = fs::metadata(&path) {
+            // A private file stays private. Some file systems have no permissions to set.
+            draft.as_file().set_permissions(old.permissions()).ok();
+        }
+        Ok(draft.persist(&path).map(drop)?)
     };
     write().map_err(|cause| Error::file("write", path, &cause))
 }
@@ -106,6 +202,37 @@ mod tests {
         assert!(write_atomically(&path, full_disk).is_err());
         assert_eq!(read_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn compressed_text_goes_round_and_a_cut_one_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        for path in ["a.gz", "a.bz2"].map(|name| folder.path().join(name)) {
+            write_atomically(&path, |out| out.write_all(b"\x932,5\x94")).unwrap();
+            assert_eq!(read_string(&path).unwrap(), "“2,5”");
+            let bytes = fs::read(&path).unwrap();
+            fs::write(&path, &bytes[..bytes.len() - 3]).unwrap();
+            assert!(read_string(&path).is_err());
+        }
+    }
+
+    #[test]
+    fn a_name_keeps_its_typographic_letters() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path();
+        fs::create_dir(folder.join("3×3")).unwrap();
+        fs::write(folder.join("3×3/Bob’s（1）"), "7").unwrap();
+        let typed = Source::new(&format!("@{}/3×3/Bob’s（1）", folder.display()));
+        assert_eq!(typed.text().named_file().unwrap().unwrap().text().as_str(), "7");
+    }
+
+    #[test]
+    fn what_is_no_text_or_too_large_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, b"PK\x03\x04\0\0").unwrap();
+        assert!(read_string(file.path()).unwrap_err().to_string().contains("not a text file"));
+        let small = Budget::new().with_memory_limit(10);
+        assert!(read_within(file.path(), 2.0, &small).unwrap_err().to_string().contains("memory limit"));
     }
 
     #[test]

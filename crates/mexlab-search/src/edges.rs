@@ -3,7 +3,7 @@
 //! The forms are `a-b b-c`, `a -> b -> c`, `a: b, c`, `[(a,b), (b,c)]`, two columns, and plain DOT.
 //! Rows end at a line break or a semicolon, and `#` starts a comment.
 
-use mexlab_core::{Result, Text, file};
+use mexlab_core::{Result, Text};
 use rustc_hash::FxHashMap;
 
 /// In pairs: where an edge starts, and where it ends.
@@ -28,19 +28,6 @@ enum Token<'a> {
     Link(Text<'a>),
     Colon(Text<'a>),
     Semicolon,
-}
-
-/// Calls `read` on `text`, or on the file that it names as `@FILE` or `-`.
-pub fn inline_or_file<T>(text: Text, read: impl FnOnce(Text) -> Result<T>) -> Result<T> {
-    match path_of(text) {
-        Some(path) => read(file::read(path.as_ref()).map_err(|error| text.locate(error))?.text()),
-        None => read(text),
-    }
-}
-
-/// The path in `@FILE` or `-`.
-pub fn path_of(text: Text<'_>) -> Option<&str> {
-    text.as_str().strip_prefix('@').or((text.as_str() == "-").then_some("-"))
 }
 
 fn tokens(line: Text<'_>, dot: bool) -> Result<Vec<Token<'_>>> {

@@ -47,6 +47,8 @@ pub(crate) const CERTIFICATE: Flag =
 pub(crate) const CHECKPOINT: Flag =
     Flag::valued("checkpoint", "FILE", "Save the search in FILE as it goes, and resume from it")
         .of(&["solve"]);
+pub(crate) const SEED: Flag =
+    Flag::valued("seed", "N", "The seed of the samples [default: 0]").of(&["solve"]);
 pub(crate) const PLOT: Flag = Flag::valued("plot", "FILE", "Draw the answer in FILE.png or FILE.svg");
 
 pub(crate) const FROM: Flag = Flag::valued("from", "M", "The first heap or index");

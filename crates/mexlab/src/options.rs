@@ -106,6 +106,17 @@ impl Options {
         self.all(flag).last().map(Path::new)
     }
 
+    /// Refuses the first of `flags` that was given. `why` follows its name, as in "does not go with --exact".
+    pub(crate) fn refuse(&self, flags: &[&Flag], why: &str) -> Result<()> {
+        let given = flags.iter().find(|flag| self.has(flag));
+        given.map_or(Ok(()), |flag| Err(Error::input(format!("--{} {why}", flag.name))))
+    }
+
+    /// The value of `--seed`.
+    pub(crate) fn seed(&self) -> Result<u64> {
+        Ok(self.read(&flags::SEED, |typed| typed.bounded("the seed", 0, u64::MAX))?.unwrap_or(0))
+    }
+
     /// The same budget with only those flags that `keep` accepts by name.
     pub(crate) fn keeping(&self, keep: impl Fn(&str) -> bool) -> Self {
         let given = self.given.iter().filter(|(name, _)| keep(name)).cloned().collect();

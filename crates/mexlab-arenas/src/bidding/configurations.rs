@@ -6,7 +6,7 @@ use super::{
     Answer, Bidding, Plan, Ties,
     stochastic::{self, COIN},
 };
-use crate::{Arena, Graph, RBig, Vertex, parity, work::Work};
+use crate::{Arena, Fraction, Graph, Vertex, parity, work::Work};
 
 /// The nodes that each configuration has. Its bids and their ties come after all of these.
 #[derive(Clone, Copy)]
@@ -165,7 +165,7 @@ pub(super) fn chances(
     targets: &[bool],
     chips: u64,
     work: &mut Work,
-) -> Result<Vec<Vec<RBig>>> {
+) -> Result<Vec<Vec<Fraction>>> {
     let stateless = Ties::named("fixed-1").expect("a known name");
     let unfolding = Unfolding { game, ties: &stateless, chips, shower: 0 };
     let (graph, owners) = unfolding.build(true, 240.0, work)?;

@@ -17,7 +17,7 @@ mod ties;
 use mexlab_core::{Budget, Claim, Error, Known, Result};
 pub use ties::{Ties, Transducer};
 
-use crate::{Description, Graph, RBig, Vertex, work::Work};
+use crate::{Description, Fraction, Graph, Vertex, work::Work};
 
 /// The most chips, which keeps every sum of holdings within 64 bits.
 pub const MAX_CHIPS: u64 = 1_000_000_000_000_000_000;
@@ -166,7 +166,7 @@ impl Bidding {
     }
 
     /// When a fair coin breaks ties, the chance of a target that player 0 can secure, by vertex and holding.
-    pub fn chances(&self, chips: u64, budget: &Budget) -> Result<Vec<Vec<RBig>>> {
+    pub fn chances(&self, chips: u64, budget: &Budget) -> Result<Vec<Vec<Fraction>>> {
         match &self.objective {
             Objective::Reach(targets) => {
                 configurations::chances(self, targets, chips, &mut Work::new(budget))

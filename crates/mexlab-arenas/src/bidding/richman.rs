@@ -6,7 +6,7 @@ use super::{
     Bidding, Objective,
     stochastic::{self, COIN},
 };
-use crate::{Graph, RBig, work::Work};
+use crate::{Fraction, Graph, work::Work};
 
 impl Bidding {
     /// The exact Richman values, which are player 1's chances when a coin picks the mover. Gives nothing if
@@ -14,7 +14,7 @@ impl Bidding {
     ///
     /// Fails where the values would not be thresholds: with separate moves, if a move can harm its maker or
     /// the objective is not reachability.
-    pub fn richman(&self, steps: u64, budget: &Budget) -> Result<Option<Vec<RBig>>> {
+    pub fn richman(&self, steps: u64, budget: &Budget) -> Result<Option<Vec<Fraction>>> {
         let (graph, size) = (&self.moves[0], self.size() as u32);
         let goals: Vec<u32> = match &self.objective {
             Objective::Reach(targets) => {
@@ -50,7 +50,7 @@ impl Bidding {
             Some(vertex) => Err(Error::input(format!(
                 "there are no Richman values: at vertex {vertex} neither player wants to move"
             ))),
-            None => Ok(Some(chances[..self.size()].iter().map(|chance| RBig::ONE - chance).collect())),
+            None => Ok(Some(chances[..self.size()].iter().map(|chance| Fraction::ONE - chance).collect())),
         }
     }
 }

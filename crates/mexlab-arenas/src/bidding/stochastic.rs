@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mexlab_core::{Result, ops::BitTest};
 
-use crate::{Arena, Graph, RBig, Vertex, board::Board, work::Work};
+use crate::{Arena, Fraction, Graph, Vertex, board::Board, work::Work};
 
 /// The owner of a node with two successors, between which a fair coin picks.
 pub(super) const COIN: u8 = 2;
@@ -17,13 +17,13 @@ pub(super) fn solve(
     owners: &[u8],
     goals: impl Iterator<Item = Vertex>,
     work: &mut Work,
-) -> Result<Vec<RBig>> {
+) -> Result<Vec<Fraction>> {
     let arena = Arena::new(graph, owners.iter().map(|&owner| u8::from(owner == 1)).collect());
     let (graph, mut board) = (&arena.graph, Board::new(&arena));
-    let mut values = vec![RBig::ZERO; graph.size()];
+    let mut values = vec![Fraction::ZERO; graph.size()];
     goals.for_each(|goal| board.take(goal));
     let goals = board.trail.len();
-    board.trail.iter().for_each(|&goal| values[goal as usize] = RBig::ONE);
+    board.trail.iter().for_each(|&goal| values[goal as usize] = Fraction::ONE);
     board.attract(0);
     let mut choice = std::mem::take(&mut board.strategy);
     let is_open = |node| board.is_since(goals, node);
@@ -69,13 +69,13 @@ pub(super) fn solve(
 fn evaluate<'a>(
     members: &[Vertex],
     moves: &impl Fn(Vertex) -> &'a [Vertex],
-    values: &mut [RBig],
+    values: &mut [Fraction],
     work: &mut Work,
 ) -> Result<()> {
     if let [node] = *members {
         let others = moves(node).iter().filter(|&&next| next != node).map(|&next| &values[next as usize]);
         values[node as usize] =
-            others.clone().fold(RBig::ZERO, |sum, value| sum + value) / RBig::from(others.count());
+            others.clone().fold(Fraction::ZERO, |sum, value| sum + value) / Fraction::from(others.count());
         let bits = values[node as usize].denominator().bit_len();
         work.budget.check_memory(values.len() * bits / 8)?;
         return work.spend(1 + bits / 64);
@@ -100,15 +100,15 @@ fn evaluate<'a>(
 fn eliminate<'a>(
     nodes: &[Vertex],
     moves: &impl Fn(Vertex) -> &'a [Vertex],
-    values: &mut [RBig],
+    values: &mut [Fraction],
     work: &mut Work,
 ) -> Result<()> {
     // The column after the nodes holds the constant.
     let constant = nodes.len();
     let (mut rows, mut users) =
-        (vec![BTreeMap::<usize, RBig>::new(); constant], vec![BTreeSet::new(); constant + 1]);
+        (vec![BTreeMap::<usize, Fraction>::new(); constant], vec![BTreeSet::new(); constant + 1]);
     for (index, &node) in nodes.iter().enumerate() {
-        let share = RBig::ONE / RBig::from(moves(node).len());
+        let share = Fraction::ONE / Fraction::from(moves(node).len());
         for next in moves(node) {
             let column = nodes.binary_search(next).unwrap_or(constant);
             *rows[index].entry(column).or_default() +=
@@ -125,7 +125,7 @@ fn eliminate<'a>(
             continue;
         }
         let mut row = std::mem::take(&mut rows[pivot]);
-        let leaving = RBig::ONE - row.remove(&pivot).unwrap_or_default();
+        let leaving = Fraction::ONE - row.remove(&pivot).unwrap_or_default();
         users[pivot].remove(&pivot);
         for (&column, weight) in &mut row {
             *weight /= &leaving;
@@ -142,10 +142,11 @@ fn eliminate<'a>(
         order.push((pivot, row));
     }
     for (pivot, row) in order.into_iter().rev() {
-        let term = |(column, weight): (usize, RBig)| {
+        let term = |(column, weight): (usize, Fraction)| {
             nodes.get(column).map_or(weight.clone(), |&node| weight * &values[node as usize])
         };
-        values[nodes[pivot] as usize] = row.into_iter().map(term).fold(RBig::ZERO, |sum, term| sum + term);
+        values[nodes[pivot] as usize] =
+            row.into_iter().map(term).fold(Fraction::ZERO, |sum, term| sum + term);
     }
     Ok(())
 }

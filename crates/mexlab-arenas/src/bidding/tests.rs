@@ -17,12 +17,12 @@ fn holdings(game: &Bidding, chips: u64) -> String {
     game.moves[0].vertices().map(|vertex| answer.holding(vertex)).collect::<Vec<_>>().join(" ")
 }
 
-fn richman(game: &Bidding) -> Vec<RBig> {
+fn richman(game: &Bidding) -> Vec<Fraction> {
     game.richman(u64::MAX, &Budget::new()).unwrap().unwrap()
 }
 
-fn shown(fractions: &[RBig]) -> String {
-    fractions.iter().map(RBig::to_string).collect::<Vec<_>>().join(" ")
+fn shown(fractions: &[Fraction]) -> String {
+    fractions.iter().map(Fraction::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// Every answer to the winner's plan leaves him winning.

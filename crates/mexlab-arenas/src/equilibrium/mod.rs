@@ -10,12 +10,12 @@ mod table;
 mod tests;
 
 use mexlab_core::{Budget, Claim, Error, Known, Result, UBig, number::lcm};
-pub use read::{number, valuation};
+pub use read::valuation;
 
-use crate::{Graph, RBig, Vertex, work::Work};
+use crate::{Fraction, Graph, Vertex, work::Work};
 
 /// White's and Black's utility.
-pub type Utilities = [RBig; 2];
+pub type Utilities = [Fraction; 2];
 
 /// A game whose leaves have utilities.
 #[derive(Clone, Debug)]
@@ -111,7 +111,7 @@ impl Tree {
 
     /// Bargaining: the winner of each auction gives the next item to White (child 0) or to Black (child 1).
     /// Each player has a value for every set of items, with the first item as the lowest bit.
-    pub fn bargaining(values: &[Vec<RBig>; 2]) -> Result<Self> {
+    pub fn bargaining(values: &[Vec<Fraction>; 2]) -> Result<Self> {
         let sets = values[0].len() as Vertex;
         if values[1].len() != values[0].len() {
             return Err(Error::input("White and Black must value the same number of items"));
@@ -145,7 +145,7 @@ impl Tree {
     }
 
     /// A number of chips at which a binary game plays as with real money, and `share` is a whole holding.
-    pub fn fine_chips(&self, share: &RBig) -> UBig {
+    pub fn fine_chips(&self, share: &Fraction) -> UBig {
         lcm(&(UBig::ONE << self.heights[self.root as usize]), share.denominator())
     }
 

@@ -1,38 +1,14 @@
 //! Games as brackets or JSON, and the values of items.
 
-use mexlab_core::{Budget, Error, Result, Source, Text, UBig};
+use mexlab_core::{Budget, Error, Result, Source, Text};
 use serde_json::Value;
 
 use super::{Tree, Utilities};
-use crate::{Description, Graph, Input, RBig, Vertex, description::missing};
-
-/// Reads an integer, a fraction such as `3/4`, a decimal or a percentage.
-pub fn number(text: Text) -> Result<RBig> {
-    if let Some(front) = text.as_str().strip_suffix('%').filter(|front| !front.contains('%')) {
-        return Ok(number(text.slice(0..front.len()).trim())? / RBig::from(100));
-    }
-    if let [top, bottom] = text.split(&['/'])?[..] {
-        return Ok(RBig::from_parts(top.integer()?, bottom.positive("a denominator")?));
-    }
-    let decimal = text.as_str().split_once('.').and_then(|(whole, part)| {
-        let digits = format!("{whole}{part}")
-            .parse()
-            .ok()
-            .filter(|_| part.bytes().all(|byte| byte.is_ascii_digit()))?;
-        Some(RBig::from_parts(digits, UBig::from(10_u8).pow(part.len())))
-    });
-    decimal.map_or_else(|| text.integer().map(RBig::from), Ok)
-}
+use crate::{Description, Fraction, Graph, Input, Vertex, description::missing};
 
 /// A player's value for every set of items, from the value of each item; or as listed, for a `table`.
-pub fn valuation(text: Text, table: bool, budget: &Budget) -> Result<Vec<RBig>> {
-    let listed = text
-        .inside_brackets()
-        .unwrap_or(text)
-        .split(&[','])?
-        .into_iter()
-        .map(number)
-        .collect::<Result<Vec<_>>>()?;
+pub fn valuation(text: Text, table: bool, budget: &Budget) -> Result<Vec<Fraction>> {
+    let listed = text.list(|item| item.fraction())?;
     if table {
         let uneven =
             || text.error(format!("a table has 2^m values for m items, and this has {}", listed.len()));
@@ -42,7 +18,7 @@ pub fn valuation(text: Text, table: bool, budget: &Budget) -> Result<Vec<RBig>> 
         return Err(text.error("bargaining is limited to 30 items"));
     }
     budget.admit(800.0 * f64::from(1 << listed.len()), "the tree of allocations")?;
-    Ok(listed.iter().fold(vec![RBig::ZERO], |sets, item| {
+    Ok(listed.iter().fold(vec![Fraction::ZERO], |sets, item| {
         sets.iter().cloned().chain(sets.iter().map(|set| set + item)).collect()
     }))
 }
@@ -64,7 +40,13 @@ impl Tree {
             keys.each("utilities", children.size())?.ok_or_else(|| missing("utilities"))?;
         let root = keys.start(children.size())?.unwrap_or(0);
         keys.finish("a general-sum game")?;
-        let read = |value: &Value| number(Source::new(value.to_string().trim_matches('"')).text());
+        let read = |value: &Value| match value.as_f64() {
+            Some(near) if value.is_f64() && near.abs() > 1e15 => {
+                Err(Error::input(format!("`utilities`: {value} may have lost digits"))
+                    .with_help("write it in quotes"))
+            }
+            _ => Source::new(&value.to_string()).text().fraction(),
+        };
         let utilities =
             children.vertices().zip(pairs).map(|(node, pair)| match (children.successors(node), pair) {
                 ([], Some([white, black])) => Ok(Some([read(&white)?, read(&black)?])),
@@ -87,7 +69,7 @@ fn node(text: Text, children: &mut Graph, utilities: &mut Vec<Option<Utilities>>
         _ if parts.iter().any(|part| part.inside_brackets().is_some()) => {
             (parts.iter().map(|&part| node(part, children, utilities)).collect::<Result<_>>()?, None)
         }
-        [white, black] => (Vec::new(), Some([number(white)?, number(black)?])),
+        [white, black] => (Vec::new(), Some([white.fraction()?, black.fraction()?])),
         _ => return Err(expected()),
     };
     children.push(below);

@@ -32,7 +32,7 @@ fn the_auction_matches_the_definition_and_lists_the_efficient_outcomes() {
     for _ in 0..600 {
         let text = random_tree(&mut rng, 5);
         let tree = tree(&text);
-        let chips = tree.fine_chips(&RBig::ONE) * rng.u8(1..=4);
+        let chips = tree.fine_chips(&Fraction::ONE) * rng.u8(1..=4);
         let [fast, plain] = [true, false].map(|ascending| tree.solve_by(&chips, ascending, &budget).unwrap());
         assert_eq!(fast.pieces, plain.pieces, "{text} with {chips} chips");
         assert_eq!(fast.pieces().iter().map(|piece| piece.1).collect::<Vec<_>>(), tree.efficient());

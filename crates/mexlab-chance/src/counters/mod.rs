@@ -10,7 +10,7 @@ pub use search::{Contest, allocations};
 
 use crate::{
     Fraction,
-    number::{Number, check_total, items, log_poisson, probability, sum},
+    number::{Number, check_total, log_poisson, sum},
 };
 
 /// The counters in each box.
@@ -56,11 +56,11 @@ impl Boxes {
     /// Reads a list of probabilities.
     pub fn read(text: Text) -> Result<Self> {
         let chance = |item: Text| {
-            Some(probability(item)?)
+            Some(item.probability()?)
                 .filter(|p| p.near() >= 1e-100)
                 .ok_or_else(|| item.error(format!("a counter would never leave a box of probability {item}")))
         };
-        let chances: Vec<Fraction> = items(text)?.into_iter().map(chance).collect::<Result<_>>()?;
+        let chances: Vec<Fraction> = text.list(chance)?;
         check_total(text, &chances).map(|()| Self(chances))
     }
 
@@ -73,7 +73,7 @@ impl Boxes {
     pub fn read_allocation(&self, text: Text) -> Result<Allocation> {
         let count =
             |item: Text| item.bounded("a number of counters", 0, MOST_COUNTERS).map(|count| count as usize);
-        let counters: Allocation = items(text)?.into_iter().map(count).collect::<Result<_>>()?;
+        let counters: Allocation = text.list(count)?;
         if counters.len() != self.count() {
             return Err(text.error(format!(
                 "there are {} boxes, but {text} fills {}",

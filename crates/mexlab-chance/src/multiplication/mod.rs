@@ -14,7 +14,7 @@ pub use table::Table;
 use crate::{
     Fraction,
     matrix::{self, Equilibrium, Mixed},
-    number::{Number, check_total, fraction, items, probability, ratio, sum},
+    number::{Number, check_total, ratio, sum},
     sampler::Sampler,
 };
 
@@ -40,9 +40,9 @@ pub struct Guarantee<T> {
 
 /// Reads a strategy: numbers with their weights, as in `1:1/4,4:3/4`, or with equal weights, as in `1,4`.
 pub fn read_strategy(text: Text) -> Result<Mixed<UBig>> {
-    let parts = items(text)?;
+    let parts = text.items()?;
     let choice = |item: &Text| match item.split(&[':', '='])?[..] {
-        [number, weight] => Ok((number.positive("a choice")?, probability(weight)?)),
+        [number, weight] => Ok((number.positive("a choice")?, weight.probability()?)),
         _ => Ok((item.positive("a choice")?, ratio(1, parts.len()))),
     };
     let mixed: Mixed<UBig> = parts.iter().map(choice).collect::<Result<_>>()?;
@@ -64,12 +64,12 @@ impl Game {
             Ok::<_, Error>(ratio(number, scale)..ratio(u128::from(number) + 1, scale))
         };
         let mut wins = Vec::new();
-        for item in items(text)? {
+        for item in text.items()? {
             let interval = match (item.as_str().find(".."), item.as_str().find(':')) {
                 (Some(at), _) => {
                     prefix(item.slice(0..at).trim())?.start..prefix(item.skip(at + 2).trim())?.end
                 }
-                (_, Some(at)) => fraction(item.slice(0..at).trim())?..fraction(item.skip(at + 1).trim())?,
+                (_, Some(at)) => item.slice(0..at).trim().fraction()?..item.skip(at + 1).trim().fraction()?,
                 _ => prefix(item)?,
             };
             if interval.is_empty() || interval.start < Fraction::ONE || interval.end > base.into() {

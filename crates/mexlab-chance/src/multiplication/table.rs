@@ -7,7 +7,7 @@ use mexlab_core::{Budget, Result, Text};
 use crate::{
     Fraction,
     matrix::{self, Equilibrium},
-    number::{Number, items, ratio},
+    number::{Number, ratio},
 };
 
 const MOST_ELEMENTS: u64 = 1000;
@@ -79,7 +79,7 @@ impl Table {
         let mut rows = Vec::new();
         for line in text.lines() {
             let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim();
-            let cells: Vec<String> = items(line)?.iter().map(name).filter(|cell| !cell.is_empty()).collect();
+            let cells: Vec<String> = line.items()?.iter().map(name).filter(|cell| !cell.is_empty()).collect();
             rows.extend((!cells.is_empty()).then_some((line, cells)));
         }
         if rows.is_empty() || rows.len() as u64 > MOST_ELEMENTS + 1 {
@@ -156,7 +156,7 @@ impl Table {
     /// Solves the game in which the casino wins on the listed products.
     pub fn solve(&self, wins: Text, budget: &Budget) -> Result<Equilibrium<String>> {
         let (size, mut winning) = (self.size(), vec![false; self.names.len()]);
-        for item in items(wins)? {
+        for item in wins.items()? {
             let unknown = || {
                 item.error(format!("`{item}` is not in the table"))
                     .suggesting(item.as_str(), self.names.iter().map(String::as_str))

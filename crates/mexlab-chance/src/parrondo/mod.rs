@@ -15,7 +15,7 @@ pub use ring::{MOST_PLAYERS, Mean, Precision, Ring};
 
 use crate::{
     Fraction,
-    number::{Number, items, probability, ratio},
+    number::{Number, ratio},
     sampler::Sampler,
 };
 
@@ -26,7 +26,7 @@ pub struct Coins(pub [Fraction; 4]);
 impl Coins {
     /// Reads `p0,p1,p2,p3`, or `p0,p1,p3` with p2 = p1.
     pub fn read(text: Text) -> Result<Self> {
-        let mut chances: Vec<Fraction> = items(text)?.into_iter().map(probability).collect::<Result<_>>()?;
+        let mut chances: Vec<Fraction> = text.list(|item| item.probability())?;
         let count = chances.len();
         if count == 3 {
             chances.insert(1, chances[1].clone());
@@ -73,7 +73,7 @@ impl Schedule {
         if let Some((name, weight)) = text.as_call()
             && ["mix", "mixture"].contains(&name.as_str().to_lowercase().as_str())
         {
-            let weight = weight.and_then(Text::inside_brackets).map(probability).transpose()?;
+            let weight = weight.and_then(Text::inside_brackets).map(Text::probability).transpose()?;
             return Ok(Self::Mixture(weight.unwrap_or(ratio(1, 2_u8))));
         }
         let unknown = || {
@@ -84,7 +84,7 @@ impl Schedule {
             |typed: Text| typed.bounded("a number of turns", 1, LONGEST_WORD).map(|count| count as usize);
         let (mut runs, mut rest) = (Vec::new(), text);
         if !text.as_str().starts_with(char::is_alphabetic) {
-            let [a, b] = items(text)?[..] else { return Err(unknown()) };
+            let [a, b] = text.items()?[..] else { return Err(unknown()) };
             (runs, rest) = (vec![(true, count(a)?), (false, count(b)?)], text.skip(text.len()));
         }
         while !rest.is_empty() {

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use mexlab_core::{Claim, Error, Facts, Result, Source};
-use mexlab_search::edges::inline_or_file;
 use mexlab_values::dead_end::{End, Ends};
 
 use super::Command;
@@ -58,7 +57,7 @@ fn census(ends: &mut Ends, day: usize, facts: &mut Facts) -> Result<()> {
 }
 
 fn describe(ends: &mut Ends, operands: &[&str], options: &Options, facts: &mut Facts) -> Result<()> {
-    let read = |typed: &&str| inline_or_file(Source::new(typed).text(), |text| ends.read(text));
+    let read = |typed: &&str| Source::new(typed).text().inline_or_file(|text| ends.read(text));
     let parts = operands.iter().map(read).collect::<Result<Vec<_>>>()?;
     let mut end = parts[0];
     if let [first, second] = parts[..] {

@@ -10,22 +10,18 @@ use mexlab_heaps::{
     octal::{OctalGame, TakeAndBreak},
     sum::Addition,
 };
-use mexlab_search::{
-    dag::Dag,
-    edges::{self, Edges},
-};
+use mexlab_search::{dag::Dag, edges::Edges};
 
 use super::searched;
 use crate::{
     Kind, Layout, Options, Solution, Verdict,
-    flags::{Flag, OUTCOMES},
+    flags::{Flag, OUTCOMES, SEED},
     registry::Entry,
     ruleset::{Play, Ruleset, Solve, Unfold, Values, serves},
 };
 
 const SAMPLES: Flag =
     Flag::valued("samples", "N", "Estimate from N random graphs [default: 1000]").of(&["solve"]);
-const SEED: Flag = Flag::valued("seed", "N", "The seed of the samples [default: 0]").of(&["solve"]);
 const SOURCE: &str = "Adams, Dixon, Elder, Peabody, Vega and Willis, doi:10.1155/2016/1476359";
 const MOST_VERTICES: u64 = 1_000_000;
 
@@ -163,7 +159,7 @@ impl Game {
         let (mut boards, mut list) = (Vec::new(), Edges::default());
         for &part in position {
             let call = part.as_call().filter(|(name, _)| !name.as_str().contains('-'));
-            if let Some(path) = edges::path_of(part) {
+            if let Some(path) = part.file_name() {
                 boards.push(from_file(part, path)?);
             } else if let Some(graph) = Graph::graph6(part.as_str()) {
                 boards.push((graph, Vec::new()));
@@ -341,7 +337,7 @@ impl Solve for Random {
         let samples = options
             .read(&SAMPLES, |typed| typed.bounded("the number of samples", 1, 1 << 50))?
             .unwrap_or(1000);
-        let seed = options.read(&SEED, |typed| typed.bounded("the seed", 0, u64::MAX))?.unwrap_or(0);
+        let seed = options.seed()?;
         let (mut done, mut lost) = (0_u64, 0.0);
         let sampled = random::sample(self.n, top as f64 / bottom as f64, samples, seed, budget, |loses| {
             (done, lost) = (done + 1, lost + f64::from(loses));

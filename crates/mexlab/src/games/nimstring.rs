@@ -4,7 +4,7 @@ use std::fmt;
 
 use mexlab_boards::nimstring::{self, Nimstring, Tie};
 use mexlab_core::{Arguments, Datum, Error, Result, Text};
-use mexlab_search::edges::{self, Edges};
+use mexlab_search::edges::Edges;
 
 use super::searched;
 use crate::{
@@ -109,10 +109,10 @@ impl Strings {
             match (part.as_call().filter(|(_, list)| list.is_some()), strings.board) {
                 (Some((name, list)), _) => strings.add_named(name, Arguments::new(name, list))?,
                 (None, Some(first)) => {
-                    edges::inline_or_file(part, |text| strings.draw(first, &Edges::read(text)?))?
+                    part.inline_or_file(|text| strings.draw(first, &Edges::read(text)?))?
                 }
-                _ if edges::path_of(part).is_some() => {
-                    edges::inline_or_file(part, |text| strings.add_listed(&Edges::read(text)?))?
+                _ if part.file_name().is_some() => {
+                    part.inline_or_file(|text| strings.add_listed(&Edges::read(text)?))?
                 }
                 _ => typed.add(part)?,
             }

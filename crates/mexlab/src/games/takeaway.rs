@@ -4,7 +4,7 @@ use std::fmt;
 
 use mexlab_boards::takeaway::{Complex, Search, linear_extensions};
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Outcome, Result, Text};
-use mexlab_search::{dag::Dag, edges};
+use mexlab_search::dag::Dag;
 
 use super::searched;
 use crate::{
@@ -89,7 +89,7 @@ fn read_sets(text: Text, visit: &mut dyn FnMut(Text, Vec<&str>) -> Result<()>) -
 fn each_set(position: &[Text], mut visit: impl FnMut(Text, Vec<&str>) -> Result<()>) -> Result<()> {
     let uncommented = |line: Text<'_>| line.as_str().find('#').unwrap_or(line.len());
     position.iter().try_for_each(|&part| {
-        edges::inline_or_file(part, |text| {
+        part.inline_or_file(|text| {
             text.lines().try_for_each(|line| read_sets(line.slice(0..uncommented(line)), &mut visit))
         })
     })

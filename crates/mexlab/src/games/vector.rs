@@ -5,7 +5,7 @@ mod plane;
 use std::fmt;
 
 use mexlab_boards::vector::{Method, Vector};
-use mexlab_core::{Arguments, Budget, Claim, Error, Player, Result, Sink, Text, UBig, file};
+use mexlab_core::{Arguments, Budget, Claim, Error, Player, Result, Sink, Text, UBig};
 use mexlab_heaps::finite::Subtraction;
 
 use self::plane::{COLUMN, RADIUS, ROW, SCHEME, SEGMENTS};
@@ -73,8 +73,8 @@ fn add_move(typed: Text, moves: &mut Vec<Vec<UBig>>) -> Result<()> {
 
 fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
     let (text, mut moves) = (arguments.all(), Vec::new());
-    if let Some(path) = text.as_str().strip_prefix('@') {
-        for row in file::read(path.as_ref()).map_err(|error| text.locate(error))?.rows() {
+    if let Some(mut source) = text.named_file()? {
+        for row in source.rows() {
             // A bare row is one move, whatever separates its parts.
             if row.as_str().contains(['(', '[', '{']) {
                 read_moves(row, &mut moves)?

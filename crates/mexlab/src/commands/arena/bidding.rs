@@ -9,7 +9,7 @@ use mexlab_arenas::{
 use mexlab_core::{Claim, Datum, Error, Facts, Result, UBig};
 use mexlab_heaps::partizan::PLAYERS;
 
-use super::{fraction, or_stopped, refuse, table};
+use super::{or_stopped, table};
 use crate::{Options, Report, commands::Command, flags::Flag, registry};
 
 const CHIPS: Flag =
@@ -97,7 +97,7 @@ impl Subject {
                 name: Datum::from,
             });
         }
-        refuse(options, &[&TO], "to a game without heaps")?;
+        options.refuse(&[&TO], "does not apply to a game without heaps")?;
         if operand.to_lowercase().replace(['-', '_'], "") == "tictactoe" {
             let board = options.read(&AT, |typed| {
                 Bidding::board_named(typed.as_str())
@@ -136,11 +136,11 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
     let head = Facts::new().with_some("vertex", subject.at.map(subject.name));
     let richman = |steps| {
         game.richman(steps, &budget)
-            .map(|found| Some(found?).map(|values| subject.each(|v| fraction(&values[v as usize]))))
+            .map(|found| Some(found?).map(|values| subject.each(|v| values[v as usize].clone().into())))
     };
     let Some(chips) = options.read(&CHIPS, |typed| typed.bounded("the number of chips", 0, MAX_CHIPS))?
     else {
-        refuse(options, &[&TIES], "without --chips")?;
+        options.refuse(&[&TIES], "needs --chips")?;
         let values = richman(u64::MAX).map_err(|error| {
             if error.is_stop() { error } else { error.with_help("--chips K gives the discrete game") }
         })?;
@@ -150,7 +150,7 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
         Ties::NAMES.into_iter().chain(["random"]).map(|name| (name, name)).collect();
     let mut name = options.choice(&TIES, &names)?.unwrap_or(subject.usual);
     if subject.ties.is_some() {
-        refuse(options, &[&TIES], "to an arena with its own `transducer`")?;
+        options.refuse(&[&TIES], "does not apply to an arena with its own `transducer`")?;
         name = "transducer";
     }
     let (mut claim, facts) = match subject.ties.clone().or_else(|| Ties::named(name)) {
@@ -160,7 +160,7 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
         }
         None => {
             let chances = game.chances(chips, &budget)?;
-            let row = |vertex: Vertex| Datum::list(chances[vertex as usize].iter().map(fraction));
+            let row = |vertex: Vertex| Datum::list(chances[vertex as usize].iter().cloned());
             (Claim::proved("strategy-improvement"), Facts::new().with("probabilities", subject.each(row)))
         }
     };

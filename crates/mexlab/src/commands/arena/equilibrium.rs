@@ -1,13 +1,13 @@
 //! `arena equilibrium`: the Bottom Equilibrium of a general-sum bidding game.
 
 use mexlab_arenas::{
-    Input, RBig,
+    Input,
     equilibrium::{self, Equilibrium, Step, Tree, Utilities},
 };
-use mexlab_core::{Datum, Error, Facts, Result, Text, UBig};
+use mexlab_core::{Datum, Error, Facts, Fraction, Result, Text, UBig};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
-use super::{fraction, or_stopped, refuse, table};
+use super::{or_stopped, table};
 use crate::{
     Options, Report,
     commands::Command,
@@ -44,11 +44,9 @@ const NAMES: [&str; 2] = ["White", "Black"];
 
 /// An integer stays one, so that programs get the utilities as they gave them.
 fn pair(outcome: &Utilities) -> Datum {
-    Datum::list(
-        outcome.iter().map(|utility| {
-            if utility.is_int() { utility.numerator().clone().into() } else { fraction(utility) }
-        }),
-    )
+    Datum::list(outcome.iter().map(|utility| {
+        if utility.is_int() { utility.numerator().clone().into() } else { Datum::from(utility.clone()) }
+    }))
 }
 
 fn shown([white, black]: &Utilities) -> String {
@@ -66,7 +64,7 @@ fn run(operand: Option<&str>, options: &Options) -> Result<Report> {
     let budget = options.budget().for_search();
     let (tree, values) = match operand {
         Some(operand) => {
-            refuse(options, &[&WHITE, &BLACK, &TABLES], "when a game is given")?;
+            options.refuse(&[&WHITE, &BLACK, &TABLES], "does not apply when a game is given")?;
             (Tree::read(&Input::read(operand, &budget)?)?, None)
         }
         None if !options.has(&WHITE) && !options.has(&BLACK) => {
@@ -87,12 +85,12 @@ fn run(operand: Option<&str>, options: &Options) -> Result<Report> {
         return Err(error.with_help("add --chips M"));
     }
     let share = options.read(&BUDGET, |typed| read_share(typed, chips.as_ref()))?;
-    let total = chips.clone().unwrap_or_else(|| tree.fine_chips(share.as_ref().unwrap_or(&RBig::ONE)));
+    let total = chips.clone().unwrap_or_else(|| tree.fine_chips(share.as_ref().unwrap_or(&Fraction::ONE)));
     let solved = tree.solve(&total, &budget)?;
     let view = View { tree: &tree, found: solved.value, discrete: chips.is_some() };
     let mut facts = Facts::new();
     if let Some(share) = share {
-        let held = UBig::try_from((share * RBig::from(total)).floor()).unwrap_or_default();
+        let held = UBig::try_from((share * Fraction::from(total)).floor()).unwrap_or_default();
         let (steps, outcome) = view.found.play(held, &budget)?;
         facts = facts.with("outcome", pair(outcome)).shown_as(shown(outcome));
         facts = facts
@@ -105,12 +103,12 @@ fn run(operand: Option<&str>, options: &Options) -> Result<Report> {
 }
 
 /// White's share. With chips, a whole number counts them.
-fn read_share(typed: Text, chips: Option<&UBig>) -> Result<RBig> {
-    let (number, total) = (equilibrium::number(typed)?, chips.cloned().map(RBig::from));
+fn read_share(typed: Text, chips: Option<&UBig>) -> Result<Fraction> {
+    let (number, total) = (typed.fraction()?, chips.cloned().map(Fraction::from));
     let counts = number.is_int() && !typed.as_str().contains(['%', '/']);
     let share = total.as_ref().filter(|_| counts).map_or(number.clone(), |total| number / total);
     match total {
-        _ if share < RBig::ZERO || share > RBig::ONE => {
+        _ if share < Fraction::ZERO || share > Fraction::ONE => {
             Err(typed.error("White's budget must lie between none and all of the money"))
         }
         Some(total) if !(&share * &total).is_int() => {
@@ -121,7 +119,7 @@ fn read_share(typed: Text, chips: Option<&UBig>) -> Result<RBig> {
 }
 
 /// Who gets which items, and each player's rank of that among all allocations, with 1 as the best.
-fn allocation(values: &[Vec<RBig>; 2], steps: &[Step], outcome: &Utilities) -> Facts {
+fn allocation(values: &[Vec<Fraction>; 2], steps: &[Step], outcome: &Utilities) -> Facts {
     let items = |player| Datum::list((1..=steps.len()).filter(|item| steps[item - 1].child == player));
     let ranks =
         [0, 1].map(|player| 1 + values[player].iter().filter(|&value| *value > outcome[player]).count());
@@ -138,15 +136,15 @@ fn allocation(values: &[Vec<RBig>; 2], steps: &[Step], outcome: &Utilities) -> F
 }
 
 impl View<'_> {
-    fn number(&self, chips: &UBig) -> RBig {
-        RBig::from_parts(
+    fn number(&self, chips: &UBig) -> Fraction {
+        Fraction::from_parts(
             chips.clone().into(),
             if self.discrete { UBig::ONE } else { self.found.chips.clone() },
         )
     }
 
     fn amount(&self, chips: &UBig) -> Datum {
-        if self.discrete { chips.clone().into() } else { fraction(&self.number(chips)) }
+        if self.discrete { chips.clone().into() } else { self.number(chips).into() }
     }
 
     fn map(&self) -> Facts {
@@ -199,7 +197,7 @@ impl View<'_> {
 
     /// The intervals of White's budget that bring about the best efficient outcomes, or the one named.
     fn wanted(&self, typed: Text) -> Result<Facts> {
-        type Score = fn(&Utilities) -> RBig;
+        type Score = fn(&Utilities) -> Fraction;
         const GOALS: [(&str, Score); 5] = [
             ("sum", |[white, black]| white + black),
             ("min", |[white, black]| white.min(black).clone()),
@@ -208,7 +206,7 @@ impl View<'_> {
             ("black", |[_, black]| black.clone()),
         ];
         let goals: Vec<Utilities> = match typed.inside_brackets().unwrap_or(typed).split(&[','])?[..] {
-            [white, black] => vec![[equilibrium::number(white)?, equilibrium::number(black)?]],
+            [white, black] => vec![[white.fraction()?, black.fraction()?]],
             _ => {
                 let (score, efficient) = (typed.choice("goal", &GOALS)?, self.tree.efficient());
                 let best = efficient.iter().map(|outcome| score(outcome)).max();
@@ -236,7 +234,7 @@ impl View<'_> {
     }
 
     fn figure(&self) -> Figure {
-        let (pieces, real) = (self.found.pieces(), |value: &RBig| value.to_f64().value());
+        let (pieces, real) = (self.found.pieces(), |value: &Fraction| value.to_f64().value());
         let ends = pieces.iter().skip(1).map(|piece| piece.0).chain([&self.found.chips]);
         let lines = [0, 1].map(|player| {
             let steps = pieces.iter().zip(ends.clone());

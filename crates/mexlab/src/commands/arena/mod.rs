@@ -5,17 +5,12 @@ pub(super) mod equilibrium;
 pub(super) mod parity;
 pub(super) mod ranked;
 
-use mexlab_arenas::RBig;
-use mexlab_core::{Claim, Datum, Error, Facts, Result};
+use mexlab_core::{Claim, Facts, Result};
 
-use crate::{Options, Report, flags::Flag};
+use crate::Report;
 
 /// The rows of a table that a person is shown.
 const MOST_ROWS: usize = 20;
-
-fn fraction(value: &RBig) -> Datum {
-    Datum::Fraction(value.to_string())
-}
 
 /// The first rows in aligned columns.
 fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -29,14 +24,6 @@ fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
         cells.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).chain(cut.then(|| "... --json gives all".to_owned())).collect::<Vec<_>>().join("\n")
-}
-
-/// Refuses those of `flags` that were given, since `case` has no use for them.
-fn refuse(options: &Options, flags: &[&Flag], case: &str) -> Result<()> {
-    match flags.iter().find(|flag| options.has(flag)) {
-        Some(flag) => Err(Error::input(format!("--{} does not apply {case}", flag.name))),
-        None => Ok(()),
-    }
 }
 
 /// The report, or one of unknown status if the budget ran out.

@@ -7,7 +7,7 @@ use mexlab_arenas::{
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Source, Status, file};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
-use super::{or_stopped, refuse, table};
+use super::{or_stopped, table};
 use crate::{
     Options, Report,
     commands::Command,
@@ -99,7 +99,7 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
     let file = read_game(operands[0], options)?;
     let (game, preprocess) = (&file.game, !options.has(&NO_PREPROCESS));
     if options.has(&COMPARE) {
-        refuse(options, &[&ALGORITHM, &SOLUTION, &OUT, &VERIFY, &SUMMARY], "with --compare")?;
+        options.refuse(&[&ALGORITHM, &SOLUTION, &OUT, &VERIFY, &SUMMARY], "does not go with --compare")?;
         return compare(game, preprocess, options.budget());
     }
     let solved = parity::solve(game, algorithm, preprocess, &options.budget().for_search())?;
@@ -139,7 +139,7 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
         report.facts = report.facts.and(verdict(&file, solution, flaw));
     }
     if let Some(path) = options.path(&OUT) {
-        Input::save(path, &file.write_solution(solution))?;
+        file::write_atomically(path, |out| out.write_all(file.write_solution(solution).as_bytes()))?;
     }
     report.document = options.has(&SOLUTION).then(|| file.write_solution(solution));
     Ok(report)
@@ -223,19 +223,16 @@ fn verify(operands: &[&str], options: &Options) -> Result<Report> {
 fn two_counters(operands: &[&str], options: &Options) -> Result<Report> {
     let bits = Source::new(operands[0]).text().bounded("the number of bits", 1, 20_000)? as u32;
     if options.has(&GROWTH) || options.has(&PLOT) {
-        refuse(options, &[&GAME_OUT], "with --growth or --plot")?;
+        options.refuse(&[&GAME_OUT], "does not go with --growth or --plot")?;
         return growth(bits, options);
     }
     let file = parity::two_counters(bits, options.budget())?;
-    let (text, report) = (file.to_string(), Report::new(Claim::proved("definition"), size(&file.game)));
-    match options.path(&GAME_OUT) {
-        Some(path) => Input::save(path, &text).map(|()| report),
-        None => Ok(Report {
-            facts: report.facts.clone().with("game", text.clone()),
-            document: Some(text),
-            ..report
-        }),
+    let report = Report::new(Claim::proved("definition"), size(&file.game));
+    if let Some(path) = options.path(&GAME_OUT) {
+        return file::write_atomically(path, |out| write!(out, "{file}")).map(|()| report);
     }
+    let text = file.to_string();
+    Ok(Report { facts: report.facts.clone().with("game", text.clone()), document: Some(text), ..report })
 }
 
 /// An algorithm leaves the table after a game that took it this many steps, which is some tenths of a second.

@@ -6,7 +6,7 @@ use mexlab_arenas::{
 };
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Text};
 
-use super::{or_stopped, refuse, table};
+use super::{or_stopped, table};
 use crate::{Options, Report, commands::Command, flags::Flag};
 
 const COST: Flag = Flag::valued(
@@ -64,13 +64,13 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
     let implied = [("pairs", Kind::Requests), ("family", Kind::Muller), ("faults", Kind::Faults)];
     let implied = implied.into_iter().find(|(key, _)| keys.has(key)).map_or(KINDS[0].1, |(_, kind)| kind);
     if options.has(&CYCLE) {
-        refuse(options, &[&BOUND, &REDUCE], "to the cost of one play")?;
+        options.refuse(&[&BOUND, &REDUCE], "does not apply to the cost of one play")?;
     } else {
-        refuse(options, &[&PREFIX], "without --cycle")?;
+        options.refuse(&[&PREFIX], "needs --cycle")?;
     }
     match options.choice(&COST, &KINDS)?.unwrap_or(implied) {
         Kind::Ranks(measure) => {
-            refuse(options, &[&REDUCE], "to a game that already has ranks")?;
+            options.refuse(&[&REDUCE], "does not apply to a game that already has ranks")?;
             let game = Ranked::read(keys)?;
             let start = keys.start(game.graph().size())?;
             keys.finish("a game with ranks")?;
@@ -164,7 +164,7 @@ fn reduced<G: Memory>(
 }
 
 fn faults(keys: &mut Description, options: &Options) -> Result<Report> {
-    refuse(options, &[&BOUND, &CYCLE, &REDUCE], "to faults")?;
+    options.refuse(&[&BOUND, &CYCLE, &REDUCE], "does not apply to faults")?;
     let game = Faults::read(keys)?;
     let start = keys.start(game.size())?;
     keys.finish("a game with faults")?;

@@ -38,7 +38,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     let separate =
         options.choice(&THROWS, &[("common", false), ("separate", true)])?.unwrap_or(other.is_some());
     if !separate {
-        refuse(options, &[&Q], "needs separate throws")?;
+        options.refuse(&[&Q], "needs separate throws")?;
     }
     if let Some(other) = other.as_ref().filter(|other| other.count() != boxes.count()) {
         return Err(Error::input(format!("--p has {} boxes, but --q has {}", boxes.count(), other.count())));
@@ -51,11 +51,11 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     learn(report, if options.has(&FASTEST) { Facts::new() } else { throws });
     let theirs = rules.separate.as_ref().unwrap_or(&rules.boxes);
     if first.is_some() || second.is_some() {
-        refuse(options, &[&FASTEST, &MATRIX], "does not go with --first or --second")?;
+        options.refuse(&[&FASTEST, &MATRIX], "does not go with --first or --second")?;
     }
     match (&first, &second) {
         (Some(first), Some(second)) => {
-            refuse(options, &[&COUNTERS], "does not go with both --first and --second")?;
+            options.refuse(&[&COUNTERS], "does not go with both --first and --second")?;
             play(&rules, first, second, options, report)?;
             laws(
                 &[("law", "first", &rules.boxes, first), ("second_law", "second", theirs, second)],
@@ -139,9 +139,9 @@ fn laws(
 }
 
 fn contest(rules: &Rules, counters: usize, options: &Options, report: &mut Report) -> Result<()> {
-    refuse(options, &[&LAW], "needs an allocation, with --first or --second")?;
+    options.refuse(&[&LAW], "needs an allocation, with --first or --second")?;
     if options.has(&FASTEST) {
-        refuse(options, &[&Q, &THROWS, &MATRIX, &PLOT], "does not go with --fastest")?;
+        options.refuse(&[&Q, &THROWS, &MATRIX, &PLOT], "does not go with --fastest")?;
     }
     let (fastest, time) = rules.boxes.fastest(counters, options.budget())?;
     learn(report, Facts::new().with("fastest", fastest.clone()).and(exact("time", &time)));

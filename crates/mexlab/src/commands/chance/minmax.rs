@@ -2,9 +2,9 @@
 
 use mexlab_chance::{
     minmax::{Game, Variant},
-    number::{probability, ratio},
+    number::ratio,
 };
-use mexlab_core::{Source, Status, file};
+use mexlab_core::{Source, Status};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
 use super::*;
@@ -42,12 +42,13 @@ const EXACT_UNASKED: f64 = 100.0;
 fn run(name: &str, options: &Options, report: &mut Report) -> Result<()> {
     let variant = Variant::read(Source::new(name).text())?;
     let rounds = options.need(&ROUNDS, |typed| typed.bounded("the number of rounds", 0, 10_000))? as usize;
-    let (game, p, budget) = (Game { variant, rounds }, options.read(&P, probability)?, options.budget());
+    let (game, p, budget) =
+        (Game { variant, rounds }, options.read(&P, |typed| typed.probability())?, options.budget());
     if options.has(&LABELS) || options.has(&BOARD) {
         return board(game, p, options, report);
     }
     if p.is_none() {
-        refuse(options, &[&EXACT], "needs a probability --p")?;
+        options.refuse(&[&EXACT], "needs a probability --p")?;
     }
     let title = format!("The random min-max game {name}");
     let figure = |series: Vec<Series>| {
@@ -55,7 +56,7 @@ fn run(name: &str, options: &Options, report: &mut Report) -> Result<()> {
         options.has(&PLOT).then(|| Figure::new(&title, [panel]))
     };
     if options.has(&SAMPLES) || options.has(&SEED) || rounds > variant.most_computed() {
-        refuse(options, &[&EXACT, &POLYNOMIAL], "does not go with sampling, which a large game needs")?;
+        options.refuse(&[&EXACT, &POLYNOMIAL], "does not go with sampling, which a large game needs")?;
         report.figure = figure(sample(game, p, options, report)?);
         return Ok(());
     }
@@ -147,19 +148,16 @@ fn sample(game: Game, p: Option<Fraction>, options: &Options, report: &mut Repor
 }
 
 fn board(game: Game, p: Option<Fraction>, options: &Options, report: &mut Report) -> Result<()> {
-    refuse(options, &[&EXACT, &POLYNOMIAL, &SAMPLES, &PLOT], "does not go with a single board")?;
-    let labels = if let Some(typed) = options.all(&LABELS).last() {
-        refuse(options, &[&P, &BOARD, &SEED], "does not go with --labels")?;
-        match typed.strip_prefix('@').or((typed == "-").then_some(typed)) {
-            Some(path) => read_bits(file::read(path.as_ref())?.text())?,
-            None => options.need(&LABELS, read_bits)?,
-        }
+    options.refuse(&[&EXACT, &POLYNOMIAL, &SAMPLES, &PLOT], "does not go with a single board")?;
+    let labels = if options.has(&LABELS) {
+        options.refuse(&[&P, &BOARD, &SEED], "does not go with --labels")?;
+        options.need(&LABELS, |typed| typed.inline_or_file(read_bits))?
     } else {
         let p = p.ok_or_else(|| Error::input("--board needs a probability --p"))?;
-        let labels = game.random_board(p.near(), seed(options)?, options.budget())?;
+        let labels = game.random_board(p.near(), options.seed()?, options.budget())?;
         let word = (labels.len() <= 10_000)
             .then(|| String::from_iter(labels.iter().map(|&bob| if bob { '1' } else { '0' })));
-        learn(report, Facts::new().with_some("labels", word).with("seed", seed(options)?));
+        learn(report, Facts::new().with_some("labels", word).with("seed", options.seed()?));
         labels
     };
     let winning = |reply: [bool; 2]| Vec::from_iter((0..2_usize).filter(|&choice| reply[choice]));

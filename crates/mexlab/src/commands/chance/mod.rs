@@ -9,19 +9,20 @@ mod race;
 use std::{fmt::Display, ops::RangeInclusive};
 
 use mexlab_chance::{
-    Fraction,
     number::Number,
     sampler::{Estimate, Sampler},
 };
-use mexlab_core::{Claim, Datum, Error, Facts, Result, Text};
+use mexlab_core::{Claim, Datum, Error, Facts, Fraction, Result, Text};
 
 use super::Command;
-use crate::{Options, Report, flags::Flag};
+use crate::{
+    Options, Report,
+    flags::{Flag, SEED},
+};
 
 pub(super) const COMMANDS: &[Command] =
     &[parrondo::COMMAND, race::COMMAND, counters::COMMAND, minmax::COMMAND, multiplication::COMMAND];
 
-const SEED: Flag = Flag::valued("seed", "N", "The seed of the samples [default: 0]");
 const EXACT: Flag = Flag::switch("exact", "Give the exact fraction, even where that is slow");
 const LAW: Flag = Flag::switch("law", "Also give the law of the number of throws needed");
 
@@ -38,26 +39,16 @@ fn learn(report: &mut Report, facts: Facts) {
     report.facts = std::mem::take(&mut report.facts).and(facts);
 }
 
-/// Refuses these flags. `why` follows the flag's name in the message.
-fn refuse(options: &Options, flags: &[&Flag], why: &str) -> Result<()> {
-    let given = flags.iter().find(|flag| options.has(flag));
-    given.map_or(Ok(()), |flag| Err(Error::input(format!("--{} {why}", flag.name))))
-}
-
 fn count(options: &Options, flag: &Flag, range: RangeInclusive<u64>) -> Result<Option<u64>> {
     options.read(flag, |typed| typed.bounded(&format!("--{}", flag.name), *range.start(), *range.end()))
 }
 
-fn seed(options: &Options) -> Result<u64> {
-    Ok(count(options, &SEED, 0..=u64::MAX)?.unwrap_or(0))
-}
-
 fn sampler(options: &Options, samples: &Flag, usual: u64) -> Result<Sampler> {
-    Ok(Sampler { samples: count(options, samples, 2..=1 << 40)?.unwrap_or(usual), seed: seed(options)? })
+    Ok(Sampler { samples: count(options, samples, 2..=1 << 40)?.unwrap_or(usual), seed: options.seed()? })
 }
 
 fn fraction(value: &Fraction) -> Datum {
-    Datum::Fraction(value.to_string())
+    value.clone().into()
 }
 
 fn real(key: &'static str, value: f64) -> Facts {

@@ -3,7 +3,6 @@
 use mexlab_chance::{
     matrix::Equilibrium,
     multiplication::{Game, Guarantee, Table, read_strategy},
-    number::positive,
 };
 use mexlab_core::{Source, Status, file};
 use mexlab_plot::{Axis, Figure, Panel, Series};
@@ -52,7 +51,8 @@ const MOST_SWEPT: u64 = 1_000_000;
 const MOST_DIGITS: u32 = 1000;
 
 fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let payout = options.read(&PAYOUT, |typed| positive(typed, "the payout"))?.map(|payout| payout.near());
+    let payout =
+        options.read(&PAYOUT, |typed| typed.positive_fraction("the payout"))?.map(|payout| payout.near());
     let odds = |value: f64| {
         let fair = if value < 1.0 { real("fair_payout", value / (1.0 - value)) } else { Facts::new() };
         let gain = payout.map(|payout| real("gain", (1.0 - value) * payout - value));
@@ -60,8 +60,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     };
     let solved = |value: &Fraction| Facts::new().with("exact", fraction(value)).and(odds(value.near()));
     if let Some(name) = options.all(&GROUP).last() {
-        refuse(
-            options,
+        options.refuse(
             &[&BASE, &DIGITS, &BENFORD, &TOLERANCE, &SAMPLES, &SEED, &STRATEGY, &PLOT],
             "does not go with --group",
         )?;
@@ -87,12 +86,12 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     }
     let length = count(options, &BENFORD, 1..=MOST_DIGITS.into())?.map(|digits| digits as u32);
     let length = length.or(options.read(&TOLERANCE, |typed| {
-        let tolerance = positive(typed, "the tolerance")?.near();
+        let tolerance = typed.positive_fraction("the tolerance")?.near();
         let enough = (1..=MOST_DIGITS).find(|&digits| game.benford_error(digits) <= tolerance);
         enough.ok_or_else(|| typed.error(format!("this needs more than {MOST_DIGITS} digits")))
     })?);
     if length.is_none() {
-        refuse(options, &[&SAMPLES, &SEED], "goes with --benford or --tolerance")?;
+        options.refuse(&[&SAMPLES, &SEED], "goes with --benford or --tolerance")?;
     }
     let mut series = Vec::new();
     if let Some(digits) = options.read(&DIGITS, read_digits)? {
@@ -137,7 +136,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         if options.has(&SAMPLES) || options.has(&SEED) {
             let sampler = Sampler {
                 samples: count(options, &SAMPLES, 1..=1 << 40)?.unwrap_or(10),
-                seed: seed(options)?,
+                seed: options.seed()?,
             };
             let numbers = game.sample(digits, sampler, budget)?;
             learn(
@@ -159,7 +158,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
 
 fn read_digits(typed: Text) -> Result<[u32; 2]> {
     let length = |typed: Text| typed.bounded("the number of digits", 1, 64).map(|digits| digits as u32);
-    match mexlab_chance::number::items(typed)?[..] {
+    match typed.items()?[..] {
         [both] => Ok([length(both)?; 2]),
         [casino, player] => Ok([length(casino)?, length(player)?]),
         _ => Err(typed.error("give one length, or the casino's and the player's")),

@@ -1,12 +1,11 @@
 //! `chance parrondo`: the mean of a ring, the Parrondo region, and the limit of large rings.
 
 use mexlab_chance::{
-    Fraction,
-    number::{Number, positive, ratio},
+    number::{Number, ratio},
     parrondo::{Coins, Effect, Game, MOST_PLAYERS, Mean, Precision, Ring, Schedule},
     sampler::Estimate,
 };
-use mexlab_core::{Claim, Error, Facts, Result, Status, Text};
+use mexlab_core::Status;
 use mexlab_plot::{Axis, Cells, Figure, Panel, Raster, Series};
 
 use super::*;
@@ -81,7 +80,7 @@ fn read_start(typed: Text) -> Result<Vec<bool>> {
 }
 
 fn read_tolerance(typed: Text) -> Result<f64> {
-    Some(positive(typed, "the tolerance")?.near())
+    Some(typed.positive_fraction("the tolerance")?.near())
         .filter(|tolerance| (1e-12..=0.1).contains(tolerance))
         .ok_or_else(|| typed.error(format!("the tolerance lies between 1e-12 and 0.1, not {typed}")))
 }
@@ -92,7 +91,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     if options.has(&REGION) {
         return region(schedule, options, report);
     }
-    refuse(options, &[&GRID], "goes with --region")?;
+    options.refuse(&[&GRID], "goes with --region")?;
     let (coins, start) = (&options.need(&P, Coins::read)?, options.read(&START, read_start)?);
     let game = Game { coins, schedule, start: start.as_deref() };
     let precision = Precision {
@@ -100,7 +99,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         tolerance: options.read(&TOLERANCE, read_tolerance)?.unwrap_or(1e-10),
     };
     if options.has(&EXACT) {
-        refuse(options, &[&TOLERANCE, &LIMIT], "does not go with --exact")?;
+        options.refuse(&[&TOLERANCE, &LIMIT], "does not go with --exact")?;
     }
     let sampled = SAMPLING.iter().any(|flag| options.has(flag));
     if options.has(&LIMIT) {
@@ -116,13 +115,13 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         learn(report, Facts::new().with("players", most));
         return simulate(game, most, options, report);
     }
-    refuse(options, &SAMPLING, "needs a single number of --players")?;
+    options.refuse(&SAMPLING, "needs a single number of --players")?;
     if most > MOST_PLAYERS {
         return Err(Error::input(format!("a ring is solved for at most {MOST_PLAYERS} players, not {most}"))
             .with_help("a single larger ring is simulated, if neither --exact nor --tolerance is given"));
     }
     if least < most {
-        refuse(options, &[&STATIONARY], "needs a single number of --players")?;
+        options.refuse(&[&STATIONARY], "needs a single number of --players")?;
         return table(game, &sizes, precision, options, report);
     }
     let budget = options.budget();
@@ -240,7 +239,7 @@ fn table(
 }
 
 fn simulate(game: Game, players: usize, options: &Options, report: &mut Report) -> Result<()> {
-    refuse(options, &[&EXACT, &TOLERANCE, &STATIONARY, &PLOT], "does not go with a simulation")?;
+    options.refuse(&[&EXACT, &TOLERANCE, &STATIONARY, &PLOT], "does not go with a simulation")?;
     let sampler = sampler(options, &SAMPLES, 32)?;
     let turns = count(options, &TURNS, 1..=1 << 50)?.unwrap_or(1000 * players.max(1000) as u64);
     report.claim = Claim::new(Status::Estimated, "sampling");
@@ -263,7 +262,7 @@ fn limit(
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
-    refuse(options, &[&STATIONARY, &PLOT], "does not go with --limit")?;
+    options.refuse(&[&STATIONARY, &PLOT], "does not go with --limit")?;
     let share = game.schedule.share();
     let influence = game.coins.mixed(&share).influence();
     let (game, ergodic) = (Game { schedule: &Schedule::Mixture(share), ..game }, influence < Fraction::ONE);
@@ -298,8 +297,7 @@ fn limit(
 }
 
 fn region(schedule: &Schedule, options: &Options, report: &mut Report) -> Result<()> {
-    refuse(
-        options,
+    options.refuse(
         &[&P, &START, &EXACT, &TOLERANCE, &STATIONARY, &LIMIT, &TURNS],
         "does not go with --region",
     )?;

@@ -1,9 +1,6 @@
 //! `chance coin-race`: the first player's chance, and the coin that suits him least.
 
-use mexlab_chance::{
-    number::{positive, probability},
-    race::Race,
-};
+use mexlab_chance::race::Race;
 use mexlab_core::Status;
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
@@ -31,19 +28,20 @@ pub(super) const COMMAND: Command = Command {
 const EXACT_UNASKED: usize = 200;
 
 fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let score = |flag: &Flag| options.read(flag, |typed| positive(typed, flag.name));
+    let score = |flag: &Flag| options.read(flag, |typed| typed.positive_fraction(flag.name));
     let (alpha, beta) = (score(&ALPHA)?.unwrap_or(Fraction::ONE), score(&BETA)?.unwrap_or(Fraction::ONE));
     let race = Race::new(&score(&TARGET)?.unwrap_or(alpha.clone()), &alpha, &beta)?;
     let limit = real("limit", race.limit()?).and(real("simple_limit", race.simple_limit()));
     if !options.has(&TARGET) {
-        refuse(options, &[&P, &EXACT, &LAW, &PLOT], "needs a --target")?;
+        options.refuse(&[&P, &EXACT, &LAW, &PLOT], "needs a --target")?;
         learn(report, limit);
         report.claim = Claim::formula("asymptotic", "four pairs of scores at the target 10000");
         return Ok(());
     }
-    let (p, budget, (fewest, most)) = (options.read(&P, probability)?, options.budget(), race.tosses());
+    let (p, budget, (fewest, most)) =
+        (options.read(&P, |typed| typed.probability())?, options.budget(), race.tosses());
     if p.is_none() {
-        refuse(options, &[&LAW], "needs a bias --p")?;
+        options.refuse(&[&LAW], "needs a bias --p")?;
     }
     learn(report, Facts::new().with("tosses", pair(fewest, most)).shown_as(format!("{fewest} to {most}")));
     let polynomial = (most <= EXACT_UNASKED || fewest == most && most < 5000 || options.has(&EXACT))

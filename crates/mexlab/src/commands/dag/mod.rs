@@ -8,7 +8,7 @@ use std::{collections::HashMap, path::Path};
 use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Source, Text, UBig, file};
 use mexlab_search::{
     dag::{Forms, Measure, Sum},
-    edges::{self, Edges},
+    edges::Edges,
 };
 
 use self::operand::Operand;
@@ -108,9 +108,9 @@ fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Re
     let read = |typed: &&str| Operand::read(Source::new(typed).text(), options.has(&ALL), budget);
     let games = operands.iter().map(read).collect::<Result<Vec<_>>>()?;
     let proved = |facts| Report::new(Claim::proved("fold"), facts);
-    if let Some(flaw) = options.read(&MORPHISM, |typed| {
-        edges::inline_or_file(typed, |map| morphism_flaw(map, &games[0], &games[1]))
-    })? {
+    if let Some(flaw) = options
+        .read(&MORPHISM, |typed| typed.inline_or_file(|map| morphism_flaw(map, &games[0], &games[1])))?
+    {
         let passed = flaw.is_none();
         return Ok(Report {
             passed,

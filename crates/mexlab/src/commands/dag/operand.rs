@@ -5,7 +5,7 @@ use mexlab_heaps::sum::HeapGame;
 use mexlab_search::{
     Successors,
     dag::{Dag, Forms, Sum},
-    edges::{self, Edges},
+    edges::Edges,
 };
 
 use crate::{Options, registry};
@@ -28,9 +28,9 @@ impl Operand {
             (typed.slice(0..at).trim(), Some(typed.slice(at + 1..text.len() - 1).trim()))
         });
         let is_graph =
-            edges::path_of(head).is_some() || head.as_call().is_none() && text.contains(['>', ':', '→']);
+            head.file_name().is_some() || head.as_call().is_none() && text.contains(['>', ':', '→']);
         match inside {
-            _ if is_graph => edges::inline_or_file(head, |text| Self::of_edges(text, inside)),
+            _ if is_graph => head.inline_or_file(|text| Self::of_edges(text, inside)),
             Some(position) => Self::of_position(head, position, smaller, budget),
             None => {
                 let mut forms = Forms::new(Sum::Conway, budget);

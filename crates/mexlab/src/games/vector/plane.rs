@@ -5,7 +5,7 @@ use mexlab_boards::vector::{
     scheme::{Painting, Scheme},
     segments::{RADII, Segment},
 };
-use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Status, Text, UBig, file};
+use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Status, Text, UBig};
 use mexlab_plot::{Axis, Cells, Figure, Panel, Raster};
 
 use super::Game;
@@ -115,12 +115,9 @@ impl Game {
 
     fn painted(&self, options: &Options) -> Result<Solution> {
         let last = options.read(&UP_TO, |typed| boxes::corner(typed, 2))?.unwrap_or(vec![105_u8.into(); 2]);
-        let read = |typed: Text| match typed.as_str().strip_prefix('@') {
-            Some(path) => Scheme::read(file::read(path.as_ref())?.text()),
-            None if typed.as_str().eq_ignore_ascii_case("known") => {
-                Scheme::known(&self.rules, &last, options.budget())
-            }
-            None => Scheme::read(typed),
+        let read = |typed: Text| match typed.as_str().eq_ignore_ascii_case("known") {
+            true => Scheme::known(&self.rules, &last, options.budget()),
+            false => typed.inline_or_file(Scheme::read),
         };
         let scheme = options.need(&SCHEME, read)?;
         let Painting { columns, mismatches, first_mismatch } =
