@@ -23,6 +23,11 @@ pub(crate) fn moves_at_edges() -> impl Strategy<Value = Vec<usize>> {
     prop::collection::btree_set(step, 1..9).prop_map(Vec::from_iter)
 }
 
+/// Up to 150 sorted moves, from dense to sparse, which give many nim-values.
+pub(crate) fn many_moves() -> impl Strategy<Value = Vec<usize>> {
+    prop::sample::select(&[40_usize, 200, 1500][..]).prop_flat_map(|end| small_moves(end, 150.min(end - 1)))
+}
+
 /// Sorted moves below `end`.
 pub(crate) fn small_moves(end: usize, most: usize) -> impl Strategy<Value = Vec<usize>> {
     prop::collection::btree_set(1..end, 1..=most).prop_map(Vec::from_iter)

@@ -9,10 +9,11 @@ use std::cell::Cell;
 use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32, u64x8};
 use mexlab_core::{Budget, Result};
 
-use super::{Found, Question, Rules};
+use super::{Found, Question};
 use crate::{
     bits,
     certificate::{Boundary, Sequence},
+    kernel::abreast::Row,
 };
 
 const LANES: usize = 512;
@@ -35,18 +36,6 @@ const FEWEST: usize = 24;
 /// The longest walk in lanes, in heaps times planes: 2 MiB.
 const MOST_VECTORS: usize = 1 << 15;
 
-/// One bit of each game.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Bits([u64; 8]);
-
-impl Bits {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
-        u64x8::load_array_ref(simd, &self.0)
-    }
-}
-
 #[inline(always)]
 fn any<S: Simd>(lanes: u64x8<S>) -> bool {
     lanes.simd_eq(0).any_false()
@@ -54,7 +43,7 @@ fn any<S: Simd>(lanes: u64x8<S>) -> bool {
 
 /// The games in which one of `these` differs from its counterpart in `others`.
 #[inline(always)]
-fn differ<S: Simd>(simd: S, these: &[Bits], others: &[Bits]) -> u64x8<S> {
+fn differ<S: Simd>(simd: S, these: &[Row], others: &[Row]) -> u64x8<S> {
     let mut all = u64x8::splat(simd, 0);
     for (one, other) in these.iter().zip(&others[..these.len()]) {
         all |= one.load(simd) ^ other.load(simd);
@@ -65,7 +54,7 @@ fn differ<S: Simd>(simd: S, these: &[Bits], others: &[Bits]) -> u64x8<S> {
 /// For the group of heaps after `layer`, the games in which one of these moves reaches a marked heap. No move
 /// is shorter than a group.
 #[inline(always)]
-fn reached<S: Simd>(simd: S, steps: &[usize], masks: &[Bits], layer: &[Bits]) -> [u64x8<S>; GROUP] {
+fn reached<S: Simd>(simd: S, steps: &[usize], masks: &[Row], layer: &[Row]) -> [u64x8<S>; GROUP] {
     let mut sums = [u64x8::splat(simd, 0); GROUP];
     for (&step, mask) in steps.iter().zip(masks) {
         let (mask, sources) = (mask.load(simd), &layer[layer.len() - step..][..GROUP]);
@@ -113,14 +102,14 @@ pub(super) struct Lanes {
     pub(super) level: Level,
     /// The moves that some game has, from the longest down, and the games that have each.
     steps: Vec<usize>,
-    masks: Vec<Bits>,
-    by_step: Box<[Bits; LONGEST + 1]>,
+    masks: Vec<Row>,
+    by_step: Box<[Row; LONGEST + 1]>,
     /// The marked heaps of the layer being walked, after a window of heaps below the first.
-    layer: Vec<Bits>,
+    layer: Vec<Row>,
     /// By heap, the games in which a lower layer has it.
-    taken: Vec<Bits>,
+    taken: Vec<Row>,
     /// The terms: by heap, and then by binary digit.
-    digits: Vec<Bits>,
+    digits: Vec<Row>,
     waiting: Vec<Waiting>,
     spare: Vec<Waiting>,
     moves: Vec<u8>,
@@ -134,7 +123,7 @@ impl Lanes {
             level: Level::new(),
             steps,
             masks,
-            by_step: Box::new([Bits::default(); _]),
+            by_step: Box::new([Row::default(); _]),
             layer,
             taken,
             digits,
@@ -144,21 +133,20 @@ impl Lanes {
         }
     }
 
-    /// Takes game number `game`, if it is quicker in a lane. There a heap costs the number of different moves
-    /// in the vector, while a game alone pays for its own moves, and dearly for short ones.
+    /// Whether a game is quickest in a bit lane. There a heap costs the number of different moves in the vector,
+    /// and any short period is found. Word lanes overtake it where nearly all periods are sums.
+    #[inline(always)]
+    pub fn suits(moves: &[usize]) -> bool {
+        moves[moves.len() - 1] <= if moves.len() <= 3 { 24 * moves.len() } else { LONGEST }
+    }
+
+    /// Takes game number `game`.
     #[inline]
-    pub fn offer(&mut self, game: usize, rules: Rules) {
-        let (&[.., second, longest] | &[longest @ second]) = rules.moves else { return };
-        if rules.right.is_empty() && rules.start.is_none() && longest <= LONGEST.min(50 * rules.moves.len()) {
-            let tile = (longest / 16 * 16 + second / 16) as u8;
-            self.waiting.push(Waiting {
-                game: game as u32,
-                start: self.moves.len() as u32,
-                count: rules.moves.len() as u8,
-                tile,
-            });
-            self.moves.extend(rules.moves.iter().map(|&step| step as u8));
-        }
+    pub fn take(&mut self, game: usize, moves: &[usize]) {
+        let (&[.., second, longest] | &[longest @ second]) = moves else { return };
+        let (start, tile) = (self.moves.len() as u32, (longest / 16 * 16 + second / 16) as u8);
+        self.waiting.push(Waiting { game: game as u32, start, count: moves.len() as u8, tile });
+        self.moves.extend(moves.iter().map(|&step| step as u8));
     }
 
     /// Solves those of the games taken that repeat soon enough, and forgets all.
@@ -236,9 +224,9 @@ impl Lanes {
         for (buffer, len, fill) in [(&mut self.taken, heaps, !used), (&mut self.digits, heaps * digits, zero)]
         {
             buffer.clear();
-            buffer.resize(len, Bits(fill.to_array()));
+            buffer.resize(len, Row::of(fill));
         }
-        self.layer.resize(span + heaps, Bits::default());
+        self.layer.resize(span + heaps, Row::default());
         let (steps, masks) = (&self.steps[..], &self.masks[..]);
         let (layer, all_taken, terms) = (&mut self.layer[..], &mut self.taken[..], &mut self.digits[..]);
         let (long, mut near) = (steps.partition_point(|&step| step >= GROUP), [zero; GROUP - 1]);
@@ -249,12 +237,12 @@ impl Lanes {
             let (mut occurs, mut left) = (zero, zero);
             if value == layers {
                 for (marked, taken) in layer[span..].iter_mut().zip(&*all_taken) {
-                    (*marked, occurs) = (Bits((!taken.load(simd)).to_array()), occurs | !taken.load(simd));
+                    (*marked, occurs) = (Row::of(!taken.load(simd)), occurs | !taken.load(simd));
                 }
             } else {
                 let below =
                     self.question.boundary == Boundary::Sink && value == usize::from(self.question.misere);
-                layer[..span].fill(Bits([if below { u64::MAX } else { 0 }; 8]));
+                layer[..span].fill(Row([if below { u64::MAX } else { 0 }; 8]));
                 // Under misère play a heap with no move is won, and so takes the next value.
                 let wins_when_stuck =
                     value == 0 && self.question.misere && self.question.boundary == Boundary::Wall;
@@ -276,15 +264,14 @@ impl Lanes {
                             blocked |= *source & *mask;
                         }
                         latest = [!blocked, latest[0], latest[1], latest[2], latest[3], latest[4], latest[5]];
-                        (*marked, *taken) =
-                            (Bits((!blocked).to_array()), Bits((taken.load(simd) | !blocked).to_array()));
+                        (*marked, *taken) = (Row::of(!blocked), Row::of(taken.load(simd) | !blocked));
                         (occurs, left) = (occurs | !blocked, left | !taken.load(simd));
                     }
                 }
             }
             for digit in bits::ones_of(value as u64) {
                 for (term, marked) in terms.chunks_exact_mut(digits).zip(&layer[span..]) {
-                    term[digit] = Bits((term[digit].load(simd) | marked.load(simd)).to_array());
+                    term[digit] = Row::of(term[digit].load(simd) | marked.load(simd));
                 }
             }
             for (digit, set) in maxima.iter_mut().enumerate() {
@@ -304,7 +291,7 @@ impl Lanes {
         let (terms, window, zero) =
             (&self.digits[..], self.steps[0].max(STRIDE) * digits, u64x8::splat(simd, 0));
         let (last, mut open, mut periods) = (terms.len() - window, self.used(simd), [zero; NUMBER_BITS]);
-        self.taken.fill(Bits::default());
+        self.taken.fill(Row::default());
         for period in 1..=last / digits {
             let (shift, mut same, mut start) = (period * digits, open, last);
             while start < terms.len() && any(same) {
@@ -315,7 +302,7 @@ impl Lanes {
             }
             if any(same) {
                 open &= !same;
-                self.taken[period] = Bits(same.to_array());
+                self.taken[period] = Row::of(same);
                 bits::ones_of(period as u64).for_each(|digit| periods[digit] |= same);
                 if !any(open) {
                     break;
@@ -334,9 +321,7 @@ impl Lanes {
         let cells = Cell::from_mut(&mut *later).as_slice_of_cells();
         for (digit, &moving) in periods.iter().enumerate().filter(|(_, moving)| any(**moving)) {
             for (here, source) in cells.iter().zip(&cells[digits << digit..]) {
-                here.set(Bits(
-                    (source.get().load(simd) & moving | here.get().load(simd) & !moving).to_array(),
-                ));
+                here.set(Row::of(source.get().load(simd) & moving | here.get().load(simd) & !moving));
             }
         }
         let (mut comparable, mut irregular, mut preperiods) = (zero, zero, [zero; NUMBER_BITS]);

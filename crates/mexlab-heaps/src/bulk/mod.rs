@@ -1,17 +1,18 @@
 //! The periods of many small subtraction games at once, with no allocation for each.
 //!
-//! Sets of short moves go 512 at a time, one to each bit lane of a vector ([`lanes`]). Any other set, and the
-//! few that outlast their lane, are walked alone in a reused buffer ([`single`]). One that outgrows that goes
-//! to the general period search.
+//! Sets of many short moves go 512 at a time, one to each bit lane of a vector ([`lanes`]). Sets of few moves go
+//! eight at a time, a word of each to a vector ([`words`]). Any other set, and the few that outlast their lane,
+//! are walked alone in a reused buffer ([`single`]). One that outgrows that goes to the general period search.
 
 mod lanes;
 mod single;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use mexlab_core::{Budget, Outcome, Result};
 
-use self::{lanes::Lanes, single::Single};
+use self::{lanes::Lanes, single::Single, words::Words};
 use crate::certificate::{Boundary, Sequence};
 
 /// One game. Each set is increasing and positive, and `moves` is not empty.
@@ -62,13 +63,19 @@ impl Found {
 pub struct Bulk {
     question: Question,
     lanes: Lanes,
+    words: Words,
     single: Single,
 }
 
 impl Bulk {
     /// A solver for games that share this question.
     pub fn new(question: Question) -> Self {
-        Self { question, lanes: Lanes::new(question), single: Single::new(question) }
+        Self {
+            question,
+            lanes: Lanes::new(question),
+            words: Words::new(question),
+            single: Single::new(question),
+        }
     }
 
     /// Solves game `rules(i)` into `found[i]` for each i. None is undecided.
@@ -79,7 +86,15 @@ impl Bulk {
         budget: &Budget,
     ) -> Result<()> {
         found.fill(None);
-        (0..found.len()).for_each(|game| self.lanes.offer(game, rules(game)));
+        for game in 0..found.len() {
+            let Rules { moves, right: [], start: None } = rules(game) else { continue };
+            if Lanes::suits(moves) {
+                self.lanes.take(game, moves);
+            } else if Words::suits(moves) {
+                self.words.take(game, moves, found, budget)?;
+            }
+        }
+        self.words.finish(found);
         self.lanes.solve(found, budget)?;
         for (game, found) in found.iter_mut().enumerate() {
             if found.is_none() {

@@ -57,6 +57,30 @@ proptest! {
             prop_assert_eq!(&solved(&mut bulk, &games), &expected);
         }
     }
+
+    #[test]
+    fn word_lanes_of_every_width_agree_with_the_table(
+        question in question(),
+        firsts in prop::collection::vec(prop_oneof![testing::small_moves(140, 3), testing::small_moves(400, 3), testing::small_moves(30, 5)], 12),
+        varied in 0..3_usize,
+    ) {
+        // Neighbours share a vector, and differ in their moves from one on.
+        let neighbour = |moves: &[usize], by: usize| (0..).zip(moves).map(|(at, step)| step + if at >= varied { by } else { 0 }).collect();
+        let sets: Vec<Vec<usize>> = firsts.iter().flat_map(|moves| (0..11).map(move |by| neighbour(moves, by))).collect();
+        for level in testing::levels() {
+            let (mut words, mut found) = (Words::new(question), vec![None; sets.len()]);
+            words.level = level;
+            for (game, moves) in sets.iter().enumerate().filter(|(_, moves)| Words::suits(moves)) {
+                words.take(game, moves, &mut found, &Budget::new()).unwrap();
+            }
+            words.finish(&mut found);
+            for (&rules, found) in impartial(&sets).iter().zip(found) {
+                if found.is_some() || rules.moves.len() == 2 {
+                    prop_assert_eq!(found, one_by_one(question, rules), "{:?}", rules.moves);
+                }
+            }
+        }
+    }
 }
 
 proptest! {

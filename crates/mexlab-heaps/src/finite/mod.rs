@@ -30,7 +30,7 @@ pub use self::{
 use crate::{
     certificate::{Boundary, Certificate, Sequence},
     period::Cycle,
-    walk::{Ending, Layers, Table, Walker, fill_by_mex},
+    walk::{Ending, Layers, Masked, Table, Walker, fill_by_mex},
 };
 
 /// How to compute.
@@ -41,10 +41,25 @@ pub enum Method {
     Auto,
     /// Walk with the bit-parallel kernel.
     BitParallel,
+    /// Walk with the mex rule on 64 heaps at once. This serves nim-values under fewer than 3840 moves.
+    Masks,
     /// Walk one heap at a time.
     Table,
     /// A closed form, or a refusal.
     Formula,
+}
+
+impl Method {
+    /// The name that `--method` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::BitParallel => "bit-parallel",
+            Self::Masks => "masks",
+            Self::Table => "table",
+            Self::Formula => "formula",
+        }
+    }
 }
 
 /// A finite subtraction game with its convention.
@@ -154,24 +169,32 @@ impl Subtraction {
     }
 
     /// The rule of the sequence, and its name. None if there is no move, or one is too long for any memory.
-    fn walker(&self, sequence: Sequence) -> Option<(Box<dyn Walker>, &'static str)> {
+    pub fn walker(&self, sequence: Sequence) -> Option<(Box<dyn Walker>, &'static str)> {
         let small = |step: &UBig| usize::try_from(step).ok().filter(|&step| step < usize::MAX >> 8);
         let moves: Vec<usize> = self.moves.iter().map(small).collect::<Option<_>>()?;
         let (span, ending) =
             (*moves.last()?, Ending { boundary: self.boundary, misere: self.misere, start: &self.start });
         let most = if sequence == Sequence::Values { moves.len() } else { 1 };
-        let layers = Layers::new(&moves, most, ending);
-        // The upper layers are mostly empty and skipped. Past 128 moves they take too much memory.
-        let layers_win = most <= 128 && 0.6 * layers.shape().cost / 64.0 < (moves.len() + 8) as f64;
-        if self.method == Method::BitParallel || self.method != Method::Table && layers_win {
-            return Some((Box::new(layers), "bit-parallel"));
-        }
         let mut before = Vec::new();
         let lead = ending.before(&moves, &mut before);
         let before = before.into_iter().map(|(length, value)| (length, value.unwrap_or(u32::MAX))).collect();
+
+        let mut walkers: Vec<(Box<dyn Walker>, Method)> = Vec::new();
+        if let Some(masked) = Masked::new(&moves, ending).filter(|_| sequence == Sequence::Values) {
+            walkers.push((Box::new(masked), Method::Masks));
+        }
+        // Many planes of a long window take too much memory.
+        if most <= 128.max((1 << 27) / span) || self.method == Method::BitParallel {
+            walkers.push((Box::new(Layers::new(&moves, most, ending)), Method::BitParallel));
+        }
         let cost = moves.len() + 8;
         let fill = move |values: &mut [u32], from: usize| fill_by_mex(&moves, most as u32, values, from);
-        Some((Box::new(Table::new(span, before, lead, cost, fill)), "table"))
+        walkers.push((Box::new(Table::new(span, before, lead, cost, fill)), Method::Table));
+
+        let rank = |(walker, method): &(Box<dyn Walker>, Method)| {
+            (*method != self.method, (walker.shape().cost * walker.shape().unit as f64) as u64)
+        };
+        walkers.into_iter().min_by_key(rank).map(|(walker, method)| (walker, method.name()))
     }
 
     fn need_walker(&self, sequence: Sequence) -> Result<(Box<dyn Walker>, &'static str)> {

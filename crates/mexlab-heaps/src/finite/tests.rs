@@ -45,7 +45,7 @@ fn by_the_rules(game: &Subtraction, sequence: Sequence, len: usize) -> Vec<u32> 
 fn any_convention(
     moves: impl Strategy<Value = Vec<usize>>,
 ) -> impl Strategy<Value = (Subtraction, Sequence)> {
-    let method = prop::sample::select(&[Method::Auto, Method::BitParallel, Method::Table][..]);
+    let method = prop::sample::select(&[Method::Auto, Method::BitParallel, Method::Masks, Method::Table][..]);
     let start = prop::collection::vec(any::<bool>(), 1..40);
     (moves, any::<[bool; 3]>(), start, 0..4, method).prop_map(
         |(moves, [sink, misere, values], start, kind, method)| {
@@ -102,6 +102,11 @@ proptest! {
         for (preperiod, period) in [(preperiod, period - 1), (preperiod, period + 1), (1 << 38, period), (0, 1 << 38)] {
             prop_assert!(flaw(preperiod, period).is_some());
         }
+    }
+
+    #[test]
+    fn many_moves_follow_the_rules((game, sequence) in any_convention(testing::many_moves()), len in 0..4000_usize) {
+        prop_assert_eq!(game.prefix(sequence, len, &Budget::new()).unwrap(), by_the_rules(&game, sequence, len));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //!
 //! Only the moves up to the largest heap matter, but they reach back to heap 0, so the whole table is kept.
 //! It grows in stages that double. Outcomes are one *layer* of marked heaps; nim-values are one layer each,
-//! with the heaps of lower values taken (Eppstein, arXiv 1804.06515).
+//! with the heaps of lower values taken (Eppstein, arXiv 1804.06515). Many nim-values are quicker as masks.
 //!
 //! ```
 //! use mexlab_core::Budget;
@@ -17,6 +17,7 @@ mod blocks;
 mod convolution;
 mod formula;
 mod leaf;
+mod masked;
 mod pull;
 mod residues;
 mod sets;
@@ -50,6 +51,8 @@ pub enum Method {
     Blocks,
     /// Eppstein's divide and conquer with fast convolution.
     Convolution,
+    /// The mex rule on 64 heaps at once.
+    Masks,
     /// The mex rule, one heap at a time.
     Table,
 }
@@ -62,8 +65,14 @@ impl Method {
             Self::Sieve => "sieve",
             Self::Blocks => "blocks",
             Self::Convolution => "convolution",
+            Self::Masks => "masks",
             Self::Table => "table",
         }
+    }
+
+    /// What it computes when asked for `sequence`. The mex rule finds outcomes through nim-values.
+    fn computes(self, sequence: Sequence) -> Sequence {
+        if matches!(self, Self::Masks | Self::Table) { Sequence::Values } else { sequence }
     }
 }
 
@@ -117,10 +126,11 @@ impl Infinite {
             stream::by_formula(from, count, budget, sink, sets::moser_de_bruijn_value)?;
             return Ok(Claim::formula("digits", "heaps below 4^7"));
         }
-        let bytes_each =
-            if sequence == Sequence::Values || self.method == Method::Table { 12.0 } else { 0.3 };
+        let (bytes_each, most) = match self.method.computes(sequence) {
+            Sequence::Values => (8.0, 1 << 31),
+            Sequence::Outcomes => (0.3, 1 << 48),
+        };
         budget.admit(bytes_each * end.to_f64().value(), "a table of all heaps up to this one")?;
-        let most = if sequence == Sequence::Values { 1 << 31 } else { 1 << 48 };
         let end = usize::try_from(end).ok().filter(|&end| end as u64 <= most);
         let end = end.ok_or_else(|| Error::input(format!("this table is past the limit of {most} heaps")))?;
         let Known { value: moves, claim } = self.set.moves_below(end, budget)?;

@@ -1,17 +1,21 @@
 //! Growing the table in stages, layer by layer, by the method that costs least.
 
+use fearless_simd::{Level, dispatch};
 use mexlab_core::{Budget, Result, Task, Terms};
 
-use super::{Method, blocks::Blocks, convolution::Convolution, leaf::Leaf};
+use super::{Method, blocks::Blocks, convolution::Convolution, leaf::Leaf, masked::Masked};
 use crate::{
     bits,
     certificate::Sequence,
-    kernel::{BLOCK, BLOCK_BITS, or_into},
+    kernel::{BLOCK, BLOCK_BITS, masks, or_into},
     walk::fill_by_mex,
 };
 
 /// The zero words before heap 0 and after the last heap, which a block's shifted copy may run into.
 pub(super) const PAD: usize = BLOCK + 8;
+
+/// Up to this many layers are dense, so that most of their blocks are full after a few moves.
+const FEW_VALUES: usize = 24;
 
 /// The marked heaps of one layer so far.
 pub(super) struct Layer {
@@ -104,9 +108,9 @@ impl Table<'_> {
             let moves = &self.moves[..self.moves.partition_point(|&step| step < ends[1])];
             Stage { moves, from: ends[0], to: ends[1], leaf: &leaf, budget: self.budget }
         });
-        match (sequence, self.method) {
-            (Sequence::Values, _) | (_, Method::Table) => self.nim_values(stages, receiver),
-            _ => self.outcomes(stages, receiver),
+        match self.method.computes(sequence) {
+            Sequence::Values => self.nim_values(stages, receiver),
+            Sequence::Outcomes => self.outcomes(stages, receiver),
         }
     }
 
@@ -144,42 +148,68 @@ impl Table<'_> {
         receiver: &mut Receiver,
     ) -> Result<Method> {
         let mut values: Vec<u32> = Vec::with_capacity(self.end.next_multiple_of(BLOCK_BITS));
-        // For each value, its heaps so far and the cycles that a heap of its layer cost.
-        let mut layers: Vec<(Vec<u32>, f64)> = Vec::new();
+        // For each value, the cycles that a heap of its layer cost.
+        let (mut costs, mut masked, mut count) = (Vec::new(), Masked::new(), 0);
         let (task, mut used) = (self.budget.task("heaps", Some(self.end as u64)), Method::Table);
         for stage in stages {
-            // Past a few hundred layers, each is so thin that it has nothing to gain from whole words.
-            let crowded = layers.len() > 200.max(stage.moves.len() / 3) || stage.from == 0;
-            if self.method == Method::Table || self.method == Method::Auto && crowded {
-                used = Method::Table;
-                self.by_mex(&stage, &mut values, &task, receiver)?;
-            } else {
-                used = self.by_layers(&stage, &mut values, &mut layers, &task)?;
-                for start in (stage.from..stage.to.min(self.end)).step_by(1 << 16) {
-                    receiver(
-                        start,
-                        Terms::Nimbers(&values[start..(start + (1 << 16)).min(stage.to).min(self.end)]),
-                    )?;
+            used = match self.method {
+                Method::Auto => quickest(&stage, count),
+                asked => asked,
+            };
+            match used {
+                Method::Table => {}
+                Method::Masks => self.by_masks(&stage, &mut values, &mut masked, &task, receiver)?,
+                _ => {
+                    used = self.by_layers(&stage, &mut values, &mut costs, &task)?;
+                    for start in (stage.from..stage.to.min(self.end)).step_by(1 << 16) {
+                        let stop = (start + (1 << 16)).min(stage.to).min(self.end);
+                        receiver(start, Terms::Nimbers(&values[start..stop]))?;
+                    }
                 }
             }
-            for (heap, &value) in (0..).zip(&values).skip(stage.from).filter(|_| stage.to < self.end) {
-                layers.resize(layers.len().max(value as usize + 1), (Vec::new(), 0.0));
-                layers[value as usize].0.push(heap);
-            }
+            self.by_mex(&stage, stage.to, &mut values, &task, receiver)?;
+            count = values[stage.from..].iter().fold(count, |count, &value| count.max(value as usize + 1));
         }
         Ok(used)
     }
 
+    /// Extends `values` over the stage, or as far as the masks go.
+    fn by_masks(
+        &self,
+        stage: &Stage,
+        values: &mut Vec<u32>,
+        masked: &mut Masked,
+        task: &Task,
+        receiver: &mut Receiver,
+    ) -> Result<()> {
+        // The masks know only the normal rule, so they start where every heap has a move.
+        let first = self.moves.first().map_or(stage.to, |least| least.next_multiple_of(masks::WIDTH));
+        self.by_mex(stage, first.min(stage.to), values, task, receiver)?;
+        while let start = values.len()
+            && start < stage.to.min(self.end)
+        {
+            masked.extend(stage.moves, values, stage.to);
+            if values.len() == start {
+                break;
+            }
+            receiver(start, Terms::Nimbers(&values[start..values.len().min(self.end)]))?;
+            task.advance((values.len() - start) as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Extends `values` to `end`, if it is shorter.
     fn by_mex(
         &self,
         stage: &Stage,
+        end: usize,
         values: &mut Vec<u32>,
         task: &Task,
         receiver: &mut Receiver,
     ) -> Result<()> {
-        let (end, piece) = (stage.to.min(self.end), ((1 << 22) / (stage.moves.len() + 1)).clamp(16, 1 << 16));
+        let (end, piece) = (end.min(self.end), ((1 << 22) / (stage.moves.len() + 1)).clamp(16, 1 << 16));
         let least = self.moves.first().copied().unwrap_or(usize::MAX);
-        for start in (stage.from..end).step_by(piece) {
+        for start in (values.len()..end).step_by(piece) {
             let stop = end.min(start + piece);
             task.advance((stop - start) as u64)?;
             values.resize(stop, self.misere.into());
@@ -193,7 +223,7 @@ impl Table<'_> {
         &self,
         stage: &Stage,
         values: &mut Vec<u32>,
-        layers: &mut Vec<(Vec<u32>, f64)>,
+        costs: &mut Vec<f64>,
         task: &Task,
     ) -> Result<Method> {
         let (mut engines, mut layer, mut used) = (Engines::new(stage), Layer::new(stage.to), self.method);
@@ -203,16 +233,19 @@ impl Table<'_> {
         values.resize(stage.to, 0);
         let (mut value, mut left) = (0, stage.to - stage.from);
         while left > 0 {
-            layers.resize(layers.len().max(value + 1), (Vec::new(), 0.0));
-            let (heaps, cycles) = &mut layers[value];
+            costs.resize(costs.len().max(value + 1), 0.0);
             layer.words.fill(0);
-            heaps.iter().for_each(|&heap| bits::set(&mut layer.words, 64 * PAD + heap as usize));
+            dispatch!(Level::new(), _ => {
+                for (word, values) in layer.words[PAD..].iter_mut().zip(values[..stage.from].as_chunks::<64>().0) {
+                    *word = (0..64).fold(0, |word, heap| word | u64::from(values[heap] == value as u32) << heap);
+                }
+            });
             layer.done = stage.from;
             let method = engines.extend(
                 self.method,
                 &mut layer,
                 if value == 0 { &ended } else { &taken },
-                cycles,
+                &mut costs[value],
                 &unseen,
             )?;
             used = if value == 0 { method } else { used };
@@ -224,6 +257,18 @@ impl Table<'_> {
             (value, left) = (value + 1, left - count);
         }
         Ok(used)
+    }
+}
+
+/// The way to the nim-values of a stage, after this many different ones so far. `Auto` stands for layers.
+fn quickest(stage: &Stage, count: usize) -> Method {
+    let masks = masks::cost(stage.moves, count);
+    if stage.from > 0 && (count <= FEW_VALUES || count as f64 * Convolution::new(stage).cost() < masks) {
+        Method::Auto
+    } else if masks < 2.0 * stage.moves.len() as f64 + 30.0 {
+        Method::Masks
+    } else {
+        Method::Table
     }
 }
 

@@ -11,8 +11,8 @@ use crate::{kernel::BLOCK_BITS, testing};
 
 use InfiniteSet::*;
 
-const METHODS: [Method; 5] =
-    [Method::Auto, Method::Sieve, Method::Blocks, Method::Convolution, Method::Table];
+const METHODS: [Method; 6] =
+    [Method::Auto, Method::Sieve, Method::Blocks, Method::Convolution, Method::Masks, Method::Table];
 
 fn collect(all: &mut Vec<u32>, terms: Terms) -> Result<()> {
     match terms {
@@ -76,6 +76,12 @@ proptest! {
             prop_assert!(layer.between(0, end) == expected, "mod {modulus}");
         }
     }
+}
+
+#[test]
+fn masks_hand_over_to_the_table_when_the_values_outgrow_them() {
+    let game = Infinite { method: Method::Masks, ..Infinite::new(formula("k").unwrap()) };
+    assert_eq!(terms(&game, Sequence::Values, 0, 9000), Vec::from_iter(0..9000));
 }
 
 #[test]

@@ -7,15 +7,22 @@
 //! applied to the largest block that it allows: 64 words, 8 words or one. Moves below 64 act inside a word,
 //! and [`settle`] resolves them.
 
+pub(crate) mod abreast;
+pub(crate) mod masks;
 mod settle;
+mod strides;
 mod taps;
 #[cfg(test)]
 mod tests;
+mod wave;
 
 use fearless_simd::{Level, dispatch};
 
-use self::settle::{Lookup, Rounds, Scan, Settle};
-pub(crate) use self::taps::Taps;
+use self::{
+    settle::{Lookup, Scan, Settle, Strides},
+    strides::Pace,
+};
+pub(crate) use self::{taps::Taps, wave::Wave};
 use crate::bits;
 
 /// The words in the largest block.
@@ -32,6 +39,8 @@ pub(crate) struct Kernel {
     level: Level,
     /// The moves below 64, as bits.
     near: u64,
+    /// How to settle them in strides, and the cycles that a word then takes.
+    plan: (Pace, u32),
     /// Present where it beats the other ways to settle a word, and the walk is long enough to repay it.
     table: Option<Box<Lookup>>,
     /// The moves from 64 to 127, as bits. They read the last two words from registers.
@@ -47,9 +56,10 @@ impl Kernel {
     /// The kernel of these moves, which are positive and increasing.
     pub fn new(moves: &[usize]) -> Self {
         let (short, medium, long) = Default::default();
-        let mut kernel = Self { level: Level::new(), near: 0, table: None, recent: 0, short, medium, long };
+        let (level, plan) = (Level::new(), settle::plan(0));
+        let mut kernel = Self { level, near: 0, plan, table: None, recent: 0, short, medium, long };
         kernel.reset(moves.iter().copied());
-        let tabled = settle::rounds_cost(kernel.near) > settle::TABLE_COST;
+        let tabled = kernel.plan.1 > settle::TABLE_COST;
         Self { table: tabled.then(|| Box::new(Lookup::new(kernel.near))), ..kernel }
     }
 
@@ -69,11 +79,12 @@ impl Kernel {
                 _ => self.long.push(step),
             }
         }
+        self.plan = settle::plan(self.near);
     }
 
     /// Roughly the cycles that a word takes.
     pub fn cost(&self) -> f64 {
-        let inside = settle::rounds_cost(self.near).min(settle::TABLE_COST) + 2 * self.recent.count_ones();
+        let inside = self.plan.1.min(settle::TABLE_COST) + 2 * self.recent.count_ones();
         f64::from(inside) + 2.5 * self.short.len() as f64 + 0.3 * (self.medium.len() + self.long.len()) as f64
     }
 
@@ -118,17 +129,16 @@ impl Kernel {
 
     /// Applies the moves shorter than a small block, one word at a time.
     fn fill_words(&self, plane: &mut [u64], from: usize) {
-        match (&self.table, self.near.count_ones()) {
+        let (near, (pace, cycles)) = (self.near, self.plan);
+        match (&self.table, near.count_ones()) {
             (Some(table), _) => self.fill_words_by(&**table, plane, from),
-            _ if settle::rounds_cost(self.near) > settle::SCAN_COST => {
-                self.fill_words_by(Scan(self.near), plane, from)
-            }
-            (_, 0) => self.fill_words_by(Rounds::<0>::new(self.near), plane, from),
-            (_, 1) => self.fill_words_by(Rounds::<1>::new(self.near), plane, from),
-            (_, 2) => self.fill_words_by(Rounds::<2>::new(self.near), plane, from),
-            (_, 3) => self.fill_words_by(Rounds::<3>::new(self.near), plane, from),
-            (_, 4) => self.fill_words_by(Rounds::<4>::new(self.near), plane, from),
-            _ => self.fill_words_by(Rounds::<{ settle::MOST_IN_ROUNDS }>::new(self.near), plane, from),
+            _ if cycles > settle::SCAN_COST => self.fill_words_by(Scan(near), plane, from),
+            (_, 0) => self.fill_words_by(Strides::<0>::new(near, pace), plane, from),
+            (_, 1) => self.fill_words_by(Strides::<1>::new(near, pace), plane, from),
+            (_, 2) => self.fill_words_by(Strides::<2>::new(near, pace), plane, from),
+            (_, 3) => self.fill_words_by(Strides::<3>::new(near, pace), plane, from),
+            (_, 4) => self.fill_words_by(Strides::<4>::new(near, pace), plane, from),
+            _ => self.fill_words_by(Strides::<{ settle::MOST_IN_STRIDES }>::new(near, pace), plane, from),
         }
     }
 
@@ -158,7 +168,7 @@ impl Kernel {
 
 /// `word` moved up by `shift` mod 64 bits, with the top of `below` coming in.
 #[inline(always)]
-fn shifted(below: u64, word: u64, shift: u32) -> u64 {
+pub(crate) fn shifted(below: u64, word: u64, shift: u32) -> u64 {
     word << (shift % 64) | below >> 1 >> (63 - shift % 64)
 }
 

@@ -1,5 +1,6 @@
 //! The moves below 64, which make the bits of a word depend on each other. They are given as bits of a word.
 
+use super::strides::Pace;
 use crate::bits;
 
 /// The cycles that [`Lookup`] takes for a word: six loads, each waiting for the one before.
@@ -8,8 +9,8 @@ pub(super) const TABLE_COST: u32 = 44;
 /// The cycles that [`Scan`] takes for a typical word.
 pub(super) const SCAN_COST: u32 = 90;
 
-/// The most moves that [`Rounds`] takes.
-pub(super) const MOST_IN_ROUNDS: usize = 8;
+/// The most moves that [`Strides`] takes.
+pub(super) const MOST_IN_STRIDES: usize = 8;
 
 /// A way to resolve the short moves inside a word.
 pub(super) trait Settle: Copy {
@@ -23,43 +24,35 @@ pub(super) fn spill(moves: u64, marked: u64) -> u64 {
     bits::ones_of(moves).fold(0, |blocked, step| blocked | marked >> (64 - step))
 }
 
-/// How many rounds make all 64 bits right.
-#[inline(always)]
-fn rounds(moves: u64) -> u32 {
-    (63 / (moves & !1).trailing_zeros().max(1) as u8).into()
+/// The pace of [`Strides`] for these moves, and the cycles that a word then takes.
+#[inline]
+pub(super) fn plan(moves: u64) -> (Pace, u32) {
+    let (least, count) = (moves.trailing_zeros(), moves.count_ones());
+    let pace = Pace::new(least, least, (moves & moves.wrapping_sub(1)).trailing_zeros());
+    (pace, if count as usize > MOST_IN_STRIDES { u32::MAX } else { pace.cycles(count) })
 }
 
-/// The cycles that [`Rounds`] takes for a word: the longer of its chain and its share of the shifters.
-#[inline(always)]
-pub(super) fn rounds_cost(moves: u64) -> u32 {
-    let round = *[0, 3, 4, 4, 5, 6, 6, 6, 6].get(moves.count_ones() as usize).unwrap_or(&SCAN_COST);
-    (rounds(moves) + 1) * round + 2
-}
-
-/// Applies the rule to the whole word again and again. Each round makes min(S) more bits right.
+/// Settles by shifts alone, in as many strides as the second move fits into a word.
 #[derive(Clone, Copy)]
-pub(super) struct Rounds<const N: usize> {
-    moves: [u32; N],
-    rounds: u32,
+pub(super) struct Strides<const N: usize> {
+    moves: [u64; N],
+    pace: Pace,
 }
 
-impl<const N: usize> Rounds<N> {
+impl<const N: usize> Strides<N> {
     /// For at most `N` moves. Spare places repeat the least one.
     #[inline(always)]
-    pub fn new(moves: u64) -> Self {
-        let mut each = bits::ones_of(moves).map(|step| step as u32);
-        Self { moves: [(); N].map(|()| each.next().unwrap_or(moves.trailing_zeros())), rounds: rounds(moves) }
+    pub fn new(moves: u64, pace: Pace) -> Self {
+        let mut each = bits::ones_of(moves).map(|step| step as u64);
+        Self { moves: [(); N].map(|()| each.next().unwrap_or(moves.trailing_zeros().into())), pace }
     }
 }
 
-impl<const N: usize> Settle for Rounds<N> {
+impl<const N: usize> Settle for Strides<N> {
     #[inline(always)]
     fn word(self, blocked: u64) -> (u64, u64) {
-        let mut marked = !blocked;
-        for _ in 0..self.rounds {
-            marked = !self.moves.iter().fold(blocked, |blocked, &step| blocked | marked.wrapping_shl(step));
-        }
-        (marked, self.moves.iter().fold(0, |spill, &step| spill | marked.wrapping_shr(step.wrapping_neg())))
+        let marked = self.pace.settle(!blocked, || self.moves.into_iter(), |word| word);
+        (marked, self.moves.iter().fold(0, |spill, &step| spill | marked >> (64 - step)))
     }
 }
 

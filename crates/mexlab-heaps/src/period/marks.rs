@@ -1,10 +1,12 @@
 //! Noticing that the walk has come back to a mark.
 
+use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     bits,
+    kernel::shifted,
     walk::{Shape, Tape},
 };
 
@@ -42,12 +44,22 @@ fn fold(sum: u64, word: u64) -> u64 {
     sum.rotate_left(21) ^ word
 }
 
-/// The hash of the window that ends `before` bits before the end of `tape`.
-fn hash_of(tape: &Tape, window: usize, before: usize) -> u64 {
-    let start = 64 * (tape.planes[0].len() - window) - before;
-    let word =
-        |at: usize| tape.planes.iter().map(|plane| bits::word_at(plane, start + 64 * at)).fold(0, fold);
-    (0..window).fold(0, |hash: u64, at| hash.wrapping_add(word(at)).wrapping_mul(BASE))
+/// The hashes of the windows that end 0 to 63 bits before the last `spare` words of `tape`.
+fn hashes_of(tape: &Tape, window: usize, spare: usize) -> [u64; 64] {
+    let (end, mut hashes) = (tape.planes[0].len() - spare, [0_u64; 64]);
+    dispatch!(Level::new(), _ => for at in end - window..end {
+        let mut folded = [0; 64];
+        for plane in &tape.planes {
+            let (below, word) = (plane[at - 1], plane[at]);
+            for (before, sum) in folded.iter_mut().enumerate() {
+                *sum = fold(*sum, shifted(below, word, before as u32));
+            }
+        }
+        for (hash, word) in hashes.iter_mut().zip(folded) {
+            *hash = hash.wrapping_add(word).wrapping_mul(BASE);
+        }
+    });
+    hashes
 }
 
 #[inline(always)]
@@ -59,7 +71,7 @@ impl Detector {
     pub fn new(shape: Shape, tape: &Tape, marks: &[Tape]) -> Self {
         let mut detector = Self {
             shape,
-            hash: hash_of(tape, shape.window, 64),
+            hash: hashes_of(tape, shape.window, 1)[0],
             leaving: (0..shape.window).fold(1, |power: u64, _| power.wrapping_mul(BASE)),
             folded: Vec::new(),
             filter: Box::new([0; _]),
@@ -71,8 +83,8 @@ impl Detector {
 
     /// Looks out for mark number `mark` from now on.
     pub fn watch(&mut self, marks: &[Tape], mark: usize) {
-        for before in (0..64).step_by(self.shape.unit) {
-            let hash = hash_of(&marks[mark], self.shape.window, before);
+        let hashes = hashes_of(&marks[mark], self.shape.window, 0);
+        for (before, hash) in hashes.into_iter().enumerate().step_by(self.shape.unit) {
             bits::set(&mut self.filter[..], slot(hash));
             self.marks.entry(hash).or_default().push((mark, before));
         }
@@ -87,7 +99,7 @@ impl Detector {
         }
         let mut folded = std::mem::take(&mut self.folded);
         folded.clear();
-        for start in [first, first - window] {
+        dispatch!(Level::new(), _ => for start in [first, first - window] {
             let done = folded.len();
             folded.resize(done + fresh, 0);
             for plane in &tape.planes {
@@ -96,7 +108,7 @@ impl Detector {
                     .zip(&plane[start..])
                     .for_each(|(sum, &word)| *sum = fold(*sum, word));
             }
-        }
+        });
         let found = self.roll(&folded[..fresh], &folded[fresh..], tape, marks);
         self.folded = folded;
         found

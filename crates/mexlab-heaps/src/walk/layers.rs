@@ -1,18 +1,23 @@
 //! Subtraction games on the bit-parallel kernel.
 
+use fearless_simd::{Level, dispatch};
 use mexlab_core::Outcome;
 
-use super::{Shape, Walker};
+use super::{Shape, Walker, likely_values};
 use crate::{
     bits,
     certificate::Boundary,
-    kernel::{Kernel, or_into},
+    kernel::{Kernel, Wave, or_into, shifted},
 };
 
 /// An impartial game with a plane for each nim-value. The highest value needs none, so one plane gives the
 /// outcomes: the term 0 for P and 1 for N.
 pub struct Layers {
     kernel: Kernel,
+    /// Present where it beats one run of the kernel for each plane.
+    wave: Option<Wave>,
+    /// See [`Ending::pairing`].
+    pairing: Option<usize>,
     shape: Shape,
     /// Runs of heaps before the first computed one, from the latest back: a length and a value, if any.
     before: Vec<(usize, Option<u32>)>,
@@ -28,6 +33,13 @@ pub(crate) struct Ending<'a> {
 }
 
 impl Ending<'_> {
+    /// The least move, if the heaps of value 1 are the losing heaps plus that move. Ferguson's pairing property
+    /// says so of every ordinary game.
+    #[inline]
+    pub fn pairing(self, moves: &[usize]) -> Option<usize> {
+        (self.boundary == Boundary::Wall && !self.misere && self.start.is_empty()).then_some(moves[0])
+    }
+
     /// The heaps before the first computed one, as runs from the latest back of a length and a value, if any;
     /// and how many of them belong to the sequence.
     #[inline]
@@ -47,17 +59,21 @@ impl Layers {
     pub(crate) fn new(moves: &[usize], planes: usize, ending: Ending) -> Self {
         let (kernel, mut before) = (Kernel::new(moves), Vec::new());
         let (window, lead) = (moves[moves.len() - 1].div_ceil(64), ending.before(moves, &mut before) as u64);
-        Self {
-            shape: Shape { unit: 1, planes, window, lead, cost: planes as f64 * (kernel.cost() + 2.0) },
-            kernel,
-            before,
-        }
+        let pairing = ending.pairing(moves);
+        // The planes above the largest value are skipped.
+        let filled = likely_values(planes);
+        let runs = filled - usize::from(filled > 1 && pairing.is_some());
+        let in_turn = runs as f64 * kernel.cost() + filled as f64;
+        let wave = (runs > 1).then(|| Wave::new(moves)).filter(|wave| wave.cost(filled) < in_turn);
+        let cost = wave.as_ref().map_or(in_turn, |wave| wave.cost(filled)) + planes as f64;
+        Self { shape: Shape { unit: 1, planes, window, lead, cost }, kernel, wave, pairing, before }
     }
 
     /// Becomes another game for a short walk, with no allocation. Returns the kernel's grain.
     #[inline]
     pub(crate) fn reset(&mut self, moves: &[usize], planes: usize, ending: Ending) -> usize {
         self.kernel.reset(moves.iter().copied());
+        (self.wave, self.pairing) = (None, ending.pairing(moves));
         let (window, lead) =
             (moves[moves.len() - 1].div_ceil(64), ending.before(moves, &mut self.before) as u64);
         self.shape = Shape { planes, window, lead, ..self.shape };
@@ -82,28 +98,38 @@ impl Walker for Layers {
     }
 
     fn extend(&self, planes: &mut [Vec<u64>], from: usize) {
+        if let Some(wave) = &self.wave {
+            return wave.fill(planes, from);
+        }
         // Each plane holds the heaps that lower values have taken, until it is filled.
-        let mut rest = planes;
-        while let [plane, above @ ..] = rest {
+        for value in 0..planes.len() {
+            let (below, [plane, above @ ..]) = planes.split_at_mut(value) else { return };
             if plane[from..].iter().all(|&word| word == u64::MAX) {
                 return plane[from..].fill(0);
             }
-            let Some(next) = above.first_mut() else { return self.kernel.fill(plane, from) };
-            next[from..].copy_from_slice(&plane[from..]);
-            self.kernel.fill(plane, from);
-            or_into(&mut next[from..], &plane[from..]);
-            rest = above;
+            above.iter_mut().take(1).for_each(|next| next[from..].copy_from_slice(&plane[from..]));
+            if let ([losing], Some(least)) = (below, self.pairing) {
+                for (word, pair) in plane[from..].iter_mut().zip(losing[from - least / 64 - 1..].windows(2)) {
+                    *word = shifted(pair[0], pair[1], least as u32);
+                }
+            } else {
+                self.kernel.fill(plane, from);
+            }
+            above.iter_mut().take(1).for_each(|next| or_into(&mut next[from..], &plane[from..]));
         }
     }
 
     fn decode(&self, planes: &[Vec<u64>], bit: usize, terms: &mut [u32]) {
-        terms.fill(planes.len() as u32);
-        for (index, terms) in terms.chunks_mut(64).enumerate() {
+        dispatch!(Level::new(), _ => for (index, terms) in terms.chunks_mut(32).enumerate() {
+            let mut values = [planes.len() as u32; 32];
             for (value, plane) in (0..).zip(planes) {
-                let word = bits::word_at(plane, bit + 64 * index) & u64::MAX >> (64 - terms.len());
-                bits::ones_of(word).for_each(|heap| terms[heap] = value);
+                let marked = bits::word_at(plane, bit + 32 * index) as u32;
+                for (heap, term) in values.iter_mut().enumerate() {
+                    *term = if marked >> heap & 1 == 1 { value } else { *term };
+                }
             }
-        }
+            terms.copy_from_slice(&values[..terms.len()]);
+        });
     }
 }
 

@@ -3,12 +3,13 @@
 //! A [`Walker`] is the rule. This module reads its terms, near or far; [`crate::period`] finds its period.
 
 mod layers;
+mod masked;
 mod table;
 mod tape;
 
 use mexlab_core::{Budget, Claim, Known, Result, Sink, Terms, UBig};
 
-pub(crate) use self::{layers::Ending, table::fill_by_mex, tape::Tape};
+pub(crate) use self::{layers::Ending, masked::Masked, table::fill_by_mex, tape::Tape};
 pub use self::{
     layers::{Layers, Partizan},
     table::Table,
@@ -26,6 +27,11 @@ pub(crate) const MOMENT: f64 = 0.02;
 
 /// A walk longer than this many seconds is not begun: only a period will do.
 const LONGEST_WALK: f64 = 900.0;
+
+/// A guess at the number of different nim-values under this many moves. Only the choice of a method rests on it.
+fn likely_values(moves: usize) -> usize {
+    moves.min(4 + moves / 2)
+}
 
 /// How a walker's terms lie in memory.
 #[derive(Clone, Copy, Debug)]

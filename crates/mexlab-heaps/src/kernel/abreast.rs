@@ -1,0 +1,100 @@
+//! Eight walks side by side, a word of each to a vector.
+
+use fearless_simd::{Simd, prelude::*, u64x8};
+
+use super::strides::Pace;
+
+/// The walks in a vector.
+pub(crate) const WALKS: usize = 8;
+
+/// A vector in memory.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(crate) struct Row(pub [u64; WALKS]);
+
+impl Row {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
+        u64x8::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(vector: u64x8<S>) -> Self {
+        Self(vector.to_array())
+    }
+}
+
+/// `word` moved up by `shift` bits, which is below 64, with the top of `below` coming in.
+#[inline(always)]
+pub(crate) fn shifted_lanes<S: Simd>(below: u64x8<S>, word: u64x8<S>, shift: u64x8<S>) -> u64x8<S> {
+    word << shift | below >> 1 >> (shift ^ 63)
+}
+
+/// The moves of eight games, which span the same numbers of whole words in all.
+pub(crate) struct Abreast {
+    /// The moves below 64.
+    near: Vec<Row>,
+    /// The others, as whole words and the bits left over.
+    far: Vec<(usize, Row)>,
+    pace: Pace,
+}
+
+impl Abreast {
+    pub fn new() -> Self {
+        Self { near: Vec::new(), far: Vec::new(), pace: Pace::AT_ONCE }
+    }
+
+    /// Takes the first move of each game, then the second, and so on. Each game's increase.
+    #[inline(always)]
+    pub fn reset(&mut self, moves: impl Iterator<Item = Row>) {
+        self.near.clear();
+        self.far.clear();
+        for steps in moves {
+            match steps.0[0] as usize / 64 {
+                0 => self.near.push(steps),
+                words => self.far.push((words, Row(steps.0.map(|step| step % 64)))),
+            }
+        }
+        let least =
+            |at: usize| self.near.get(at).map_or(64, |row| row.0.into_iter().fold(64, u64::min) as u32);
+        let highest = self.near.first().map_or(64, |row| row.0.into_iter().fold(0, u64::max) as u32);
+        self.pace = Pace::new(least(0), highest, least(1));
+    }
+
+    /// The rows that a move reaches back over.
+    pub fn reach(&self) -> usize {
+        self.far.last().map_or(1, |(words, _)| words + 1)
+    }
+
+    /// Roughly the cycles that a row takes.
+    pub fn cost(&self) -> f64 {
+        let chain = 1.5 * f64::from(self.pace.cycles(2 * self.near.len() as u32));
+        chain.max(1.5 * (self.near.len() + self.far.len()) as f64) + 4.0
+    }
+
+    /// The marked heaps of the row after `earlier`, in which `blocked` are ruled out. `last` repeats the last of
+    /// those rows, so that the chain from row to row does not pass through memory.
+    #[inline(always)]
+    pub fn next<S: Simd>(&self, simd: S, earlier: &[Row], last: u64x8<S>, mut blocked: u64x8<S>) -> u64x8<S> {
+        for (words, shift) in self.far.iter().rev() {
+            let source = &earlier[earlier.len() - words - 1..][..2];
+            let word = if *words == 1 { last } else { source[1].load(simd) };
+            blocked |= shifted_lanes(source[0].load(simd), word, shift.load(simd));
+        }
+        for step in &self.near {
+            blocked |= last >> (u64x8::splat(simd, 64) - step.load(simd));
+        }
+        self.pace.settle(
+            !blocked,
+            #[inline(always)]
+            || {
+                self.near.iter().map(
+                    #[inline(always)]
+                    |step| step.load(simd),
+                )
+            },
+            #[inline(always)]
+            |word| u64x8::splat(simd, word),
+        )
+    }
+}
