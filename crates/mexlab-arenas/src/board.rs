@@ -3,7 +3,15 @@
 //! Vertices leave the subgame onto a *trail*, so each attractor is a stretch of the trail, and a vertex's
 //! place there says which. Every vertex counts its successors that are still free.
 
+use std::hint::black_box;
+
 use crate::graph::{Arena, NONE, Vertex};
+
+/// So many vertices of the trail have their memory fetched together.
+const BATCH: usize = 128;
+
+/// The tables of a smaller game stay in the cache.
+const CACHED: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 struct Cell {
@@ -52,8 +60,11 @@ impl<'a> Board<'a> {
 
     /// Takes all from which `player` can force a visit to the vertices just taken. Gives the work done.
     pub fn attract(&mut self, player: u8) -> usize {
-        let mut work = 1;
+        let (mut work, mut fetched) = (1, if self.cells.len() < CACHED { usize::MAX } else { 0 });
         while let Some(&target) = self.trail.get(self.counted) {
+            if self.counted >= fetched {
+                fetched = self.fetch(self.counted);
+            }
             self.counted += 1;
             let sources = self.arena.reverse.successors(target);
             work += 1 + sources.len();
@@ -71,15 +82,33 @@ impl<'a> Board<'a> {
         work
     }
 
+    /// Reads what a batch of the trail from `start` on will need, and gives its end. No branch waits on these
+    /// loads, so their cache misses overlap; in the attractor itself each would wait for the last.
+    fn fetch(&self, start: usize) -> usize {
+        let batch = &self.trail[start..self.trail.len().min(start + BATCH)];
+        let lists = || batch.iter().map(|&target| self.arena.reverse.successors(target));
+        black_box(lists().fold(0, |sum, list| sum ^ list.first().unwrap_or(&0) ^ list.last().unwrap_or(&0)));
+        let touch =
+            |&source: &Vertex| self.cells[source as usize].exits ^ u32::from(self.arena.owner(source));
+        black_box(lists().flatten().fold(0, |sum, source| sum ^ touch(source)));
+        start + batch.len()
+    }
+
     /// Frees the trail from `start` on.
     pub fn restore(&mut self, start: usize) {
-        for vertex in self.trail.drain(start..) {
+        let mut fetched = if self.cells.len() < CACHED { usize::MAX } else { 0 };
+        for at in start..self.trail.len() {
+            if at >= fetched {
+                fetched = self.fetch(at);
+            }
+            let vertex = self.trail[at];
             self.cells[vertex as usize].place = NONE;
             for &source in self.arena.reverse.successors(vertex) {
                 let exits = &mut self.cells[source as usize].exits;
                 *exits = exits.wrapping_add(1);
             }
         }
+        self.trail.truncate(start);
         self.counted = start;
     }
 

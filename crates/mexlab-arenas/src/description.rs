@@ -1,30 +1,23 @@
 //! Arenas as JSON. Each game takes the keys that it needs, and refuses the rest.
 
-use mexlab_core::{Error, Result};
+use mexlab_core::{Budget, Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Arena, Graph, Input, Vertex};
+use crate::{Arena, Graph, Input, Vertex, json};
 
 /// The keys of a JSON arena that no game has taken yet.
 #[derive(Clone, Debug)]
 pub struct Description {
     keys: Map<String, Value>,
     asked: Vec<&'static str>,
+    pub(crate) budget: Budget,
 }
 
 impl Description {
     /// Reads one JSON object.
     pub fn read(input: &Input) -> Result<Self> {
-        let keys = serde_json::from_slice(&input.bytes).map_err(|cause| {
-            let lines =
-                input.bytes.split_inclusive(|&byte| byte == b'\n').take(cause.line().saturating_sub(1));
-            let at = lines.map(<[u8]>::len).sum::<usize>() + cause.column().saturating_sub(1);
-            let cause = cause.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            input.error(at, format!("the arena is not a JSON object: {cause}"))
-        })?;
-        Ok(Self { keys, asked: Vec::new() })
+        Ok(Self { keys: json::object(input)?, asked: Vec::new(), budget: input.budget.clone() })
     }
 
     /// Whether `key` is there and not yet taken.
@@ -35,7 +28,7 @@ impl Description {
     pub(crate) fn take<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>> {
         self.asked.push(key);
         let value = self.keys.remove(key).unwrap_or_default();
-        serde_json::from_value(value).map_err(|cause| Error::input(format!("`{key}`: {cause}")))
+        json::convert(value).map_err(|cause| Error::input(format!("`{key}`: {cause}")))
     }
 
     pub(crate) fn need<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<T> {

@@ -33,7 +33,7 @@ impl Input {
     }
 
     pub(crate) fn is_json(&self) -> bool {
-        self.bytes.trim_ascii_start().starts_with(b"{")
+        crate::json::is_object(&self.bytes)
     }
 
     pub(crate) fn source(&self) -> Source {

@@ -8,6 +8,7 @@ mod description;
 pub mod equilibrium;
 mod graph;
 mod input;
+mod json;
 pub mod parity;
 pub mod ranked;
 #[cfg(test)]

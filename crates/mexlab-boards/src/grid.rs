@@ -128,7 +128,12 @@ impl Grid {
     /// Refuses the box if solving it would take too many bytes.
     pub fn admit(&self, bytes: f64, budget: &Budget) -> Result<()> {
         let sides: Vec<String> = self.last.iter().map(|last| (last + 1).to_string()).collect();
-        budget.admit(bytes, format_args!("a box of {} positions", sides.join(" by ")))
+        let shape = if sides.len() > 8 {
+            format!("{} by ... ({} sides)", sides[..3].join(" by "), sides.len())
+        } else {
+            sides.join(" by ")
+        };
+        budget.admit(bytes, format_args!("a box of {shape} positions"))
     }
 
     /// Hands over the wanted part of a line of packed outcomes.

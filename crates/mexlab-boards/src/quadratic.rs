@@ -168,9 +168,10 @@ impl Quadratic {
             Ok(Self::integer(value))
         } else if digits > 0 && !typed[digits..].starts_with(['.', '^']) {
             Ok(Self::read_formula(text.slice(0..digits))?.times(&Self::read_formula(text.skip(digits))?))
-        } else if ["phi", "φ"].contains(&typed.as_str()) {
+        } else if ["phi", "φ", "ϕ", "\\phi", "\\varphi"].contains(&typed.as_str()) {
             Ok(Self::new(IBig::ONE, IBig::ONE, &5_u8.into(), 2.into()))
-        } else if let Some(name) = ["sqrt", "√"].into_iter().find(|name| typed.starts_with(name)) {
+        } else if let Some(name) = ["sqrt", "√", "\\sqrt"].into_iter().find(|name| typed.starts_with(name))
+        {
             match Self::read_formula(text.skip(name.len()))? {
                 square if square.is_rational() && square.whole >= IBig::ZERO => {
                     let root = Self::sqrt((square.whole * &square.divisor).unsigned_abs());

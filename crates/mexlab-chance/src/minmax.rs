@@ -30,8 +30,7 @@ use Variant::{AliceCounts, BobCounts, Lattice, Tree};
 
 impl Variant {
     /// Each variant with its name.
-    pub const ALL: [(&str, Self); 4] =
-        [("AB", Tree), ("Ab", BobCounts), ("aB", AliceCounts), ("ab", Lattice)];
+    const ALL: [(&str, Self); 4] = [("AB", Tree), ("Ab", BobCounts), ("aB", AliceCounts), ("ab", Lattice)];
 
     /// Reads a name, whose letter case matters.
     pub fn read(text: Text) -> Result<Self> {
@@ -51,7 +50,7 @@ impl Variant {
     }
 
     /// The most rounds that are sampled.
-    pub fn most_sampled(self) -> usize {
+    fn most_sampled(self) -> usize {
         match self {
             Tree => 15,
             BobCounts | AliceCounts => 30,
@@ -268,31 +267,45 @@ impl Game {
     pub fn random_board(self, p: f64, seed: u64, budget: &Budget) -> Result<Vec<bool>> {
         budget.admit(8.0 * self.outcomes(), "the board")?;
         let mut rng = Rng::with_seed(seed);
-        Ok((0..self.outcomes() as usize).map(|_| rng.f64() < p).collect())
+        let (mut labels, size) = (Vec::new(), self.outcomes() as usize);
+        while labels.len() < size {
+            budget.check()?;
+            labels.extend((labels.len()..size).take(1 << 20).map(|_| rng.f64() < p));
+        }
+        Ok(labels)
     }
 
     /// Whether Bob wins after each first move of Alice and each reply. The labels go by Alice's record, then
     /// Bob's; a sequence is a binary number with the first move highest. There is at least one round.
     pub fn replies(self, labels: &[bool], budget: &Budget) -> Result<[[bool; 2]; 2]> {
-        if self.rounds == 0 || labels.len() as f64 != self.outcomes() {
-            let (outcomes, given) = (self.outcomes(), labels.len());
+        if self.rounds == 0 {
+            return Err(Error::input("a board needs at least one round"));
+        }
+        if labels.len() as f64 != self.outcomes() {
+            let outcomes =
+                if self.outcomes() < 1e15 { self.outcomes().to_string() } else { "over 10^15".into() };
             return Err(Error::input(format!(
-                "a board needs a round or more and a label for each outcome: {outcomes}, not {given}"
+                "a board needs a label for each outcome: {outcomes}, not {}",
+                labels.len()
             )));
         }
         let ([alice, bob], mut won) = (self.recorded(), labels.to_vec());
         let records = |whole: bool, round: usize| if whole { 1 << round } else { round + 1 };
         let after = |whole: bool, record: usize, choice: usize| (record << usize::from(whole)) + choice;
         for round in (1..self.rounds).rev() {
-            budget.check()?;
             let cell = |a, b| {
                 (0..2).all(|x| {
                     (0..2).any(|y| won[after(alice, a, x) * records(bob, round + 1) + after(bob, b, y)])
                 })
             };
-            won = (0..records(alice, round))
-                .flat_map(|a| (0..records(bob, round)).map(move |b| cell(a, b)))
-                .collect();
+            let mut earlier = Vec::new();
+            for a in 0..records(alice, round) {
+                if a % 64 == 0 {
+                    budget.check()?;
+                }
+                earlier.extend((0..records(bob, round)).map(|b| cell(a, b)));
+            }
+            won = earlier;
         }
         Ok([[won[0], won[1]], [won[2], won[3]]])
     }
@@ -372,6 +385,31 @@ mod tests {
             assert_eq!(game(2).exact(&read("1/2"), budget).unwrap(), read(half));
             assert!(game(2).counts(budget).unwrap().iter().zip(counts).all(|(a, b)| *a == UBig::from(*b)));
             assert!((game(3).curve(budget).unwrap().point(0.5).unwrap() - median).abs() < 1e-6);
+        }
+        for (variant, half) in
+            [(BobCounts, "2004084289/2^32"), (AliceCounts, "3727149633/2^32"), (Lattice, "43729/65536")]
+        {
+            assert_eq!(Game { variant, rounds: 3 }.exact(&read("1/2"), budget).unwrap(), read(half));
+        }
+        for (variant, medians) in [
+            (Tree, &[0.431978, 0.395846, 0.383626, 0.382677, 0.382165, 0.382022][..]),
+            (BobCounts, &[0.481486, 0.565416, 0.640798, 0.656742, 0.673078, 0.683846]),
+            (AliceCounts, &[0.400427, 0.284645, 0.210652, 0.197246, 0.184250, 0.176093]),
+            (Lattice, &[0.438628]),
+        ] {
+            for (rounds, median) in [2, 5, 10, 12, 15, 18].into_iter().zip(medians) {
+                let curve = Game { variant, rounds }.curve(budget).unwrap();
+                let [below, above] =
+                    [-1e-6, 1e-6].map(|off| curve.at(&read(&(median + off).to_string())).unwrap());
+                assert!(below < 0.5 && 0.5 < above, "{variant:?} at {rounds} rounds");
+            }
+        }
+        let roots = Game { variant: Lattice, rounds: 10 }
+            .sample(Sampler { samples: 20_000, seed: 1 }, budget)
+            .unwrap()
+            .value;
+        for (rank, point) in [(2000, 0.308), (10_000, 0.410), (18_000, 0.519)] {
+            assert!((roots[rank] - point).abs() < 0.004);
         }
         for (variant, rounds, p, chance) in [
             (Tree, 5, "0.4", 0.5353741241),

@@ -31,7 +31,7 @@ fn scramble(seed: u64) -> u64 {
 
 impl Sampler {
     /// Draws the samples. A stop after two or more gives those, with the status unknown.
-    pub(crate) fn draw<T: Send>(
+    pub fn draw<T: Send>(
         self,
         budget: &Budget,
         one: impl Fn(&mut Rng) -> Result<T> + Sync,

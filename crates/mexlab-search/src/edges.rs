@@ -1,15 +1,16 @@
 //! Lists of edges, as people type them and as other programs save them.
 //!
-//! The forms are `a-b b-c`, `a -> b -> c`, `a: b, c`, `[(a,b), (b,c)]`, two columns, and plain DOT.
+//! The forms are `a-b b-c`, `a -> b -> c`, `a: b, c`, `[(a,b), (b,c)]`, two columns, a table with a
+//! heading, and plain DOT.
 //! Rows end at a line break or a semicolon, and `#` starts a comment.
 
 use mexlab_core::{Result, Text};
 use rustc_hash::FxHashMap;
 
-/// In pairs: where an edge starts, and where it ends.
-const HEADINGS: [&str; 14] = [
-    "source", "target", "from", "to", "src", "dst", "node1", "node2", "vertex1", "vertex2", "position",
-    "option", "parent", "child",
+/// The headings of the column where an edge starts, and of that where it ends.
+const HEADINGS: [[&str; 8]; 2] = [
+    ["source", "from", "src", "node1", "vertex1", "position", "parent", "tail"],
+    ["target", "to", "dst", "node2", "vertex2", "option", "child", "head"],
 ];
 
 /// Named vertices, in the order of their first mention, and the edges between them.
@@ -30,6 +31,67 @@ enum Token<'a> {
     Semicolon,
 }
 
+/// A name as [`Edges`] reads it back.
+pub fn written(name: &str) -> String {
+    match name {
+        _ if name.chars().all(|c| c.is_alphanumeric() || "_.'".contains(c)) && !name.starts_with('\'') => {
+            name.to_owned()
+        }
+        _ if name.contains('"') => format!("'{name}'"),
+        _ => format!("\"{name}\""),
+    }
+}
+
+/// Whether a spreadsheet or a data frame wrote this in place of a value.
+fn is_missing(cell: &str) -> bool {
+    ["NaN", "nan", "inf", "N/A", "n/a", "NA"].contains(&cell)
+        || ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"]
+            .iter()
+            .any(|error| cell.starts_with(error))
+}
+
+/// The cells of a row of a table, without their quotes.
+fn cells(line: Text<'_>, separator: char) -> Vec<Text<'_>> {
+    let (mut cells, mut start, mut quoted) = (Vec::new(), 0, false);
+    for (at, letter) in line.as_str().char_indices().chain([(line.len(), separator)]) {
+        quoted ^= letter == '"';
+        if letter == separator && (!quoted || at == line.len()) {
+            let cell = line.slice(start..at).trim();
+            let inside = cell.as_str().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+            cells.extend(
+                (separator != ' ' || !cell.is_empty())
+                    .then(|| inside.map_or(cell, |inside| cell.slice(1..1 + inside.len()).trim())),
+            );
+            start = at + 1;
+        }
+    }
+    cells
+}
+
+/// The layout of a table, as its heading gives it.
+struct Columns {
+    separator: char,
+    count: usize,
+    ends: [usize; 2],
+}
+
+impl Columns {
+    fn of(line: Text) -> Option<Self> {
+        [',', ';', '|', ' '].into_iter().find_map(|separator| {
+            let names = Vec::from_iter(
+                cells(line, separator)
+                    .iter()
+                    .map(|cell| cell.as_str().to_lowercase().replace([' ', '_'], "")),
+            );
+            let [from, to] =
+                HEADINGS.map(|words| names.iter().position(|name| words.contains(&name.as_str())));
+            // Among many words, `from` and `to` are a sentence.
+            let ends = [from?, to?];
+            (separator != ' ' || names.len() <= 3).then_some(Self { separator, count: names.len(), ends })
+        })
+    }
+}
+
 fn tokens(line: Text<'_>, dot: bool) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut rest) = (Vec::new(), line);
     let in_name = |c: char| c.is_alphanumeric() || "_.*'".contains(c);
@@ -37,7 +99,14 @@ fn tokens(line: Text<'_>, dot: bool) -> Result<Vec<Token<'_>>> {
         let (text, mut len) = (rest.as_str(), letter.len_utf8());
         let unclosed = || rest.error(format!("this `{letter}` is not closed"));
         match letter {
+            '#' if is_missing(text) => return Err(rest.error("a value is missing here")),
             '#' | '%' => break,
+            // NetworkX writes the attributes of an edge after its two ends.
+            '{' if matches!(tokens[..], [Token::Name(_), Token::Name(_)])
+                && line.as_str().starts_with(in_name) =>
+            {
+                break;
+            }
             '/' if text.starts_with("//") => break,
             '"' | '\'' => {
                 len = text[1..].find(letter).ok_or_else(unclosed)? + 2;
@@ -84,10 +153,23 @@ impl<'a> Edges<'a> {
 
     /// Reads more of the same graph.
     pub fn add(&mut self, text: Text<'a>) -> Result<()> {
-        let first = text.as_str().split([' ', '{', '\n']).next().unwrap_or_default();
-        let body = text.as_str().find('{').filter(|_| ["graph", "digraph", "strict"].contains(&first));
-        let lines = body.map_or(text, |at| text.skip(at + 1)).lines();
-        for line in lines.filter(|line| !line.as_str().starts_with("sep=")) {
+        let remark = |line: &Text| {
+            line.is_empty()
+                || ["sep=", "```", "//", "# "].iter().any(|start| line.as_str().starts_with(start))
+        };
+        let Some(first) = text.lines().find(|line| !remark(line)) else { return Ok(()) };
+        let word = first.as_str().split([' ', '{']).next().unwrap_or_default();
+        let is_dot = ["graph", "digraph", "strict"].contains(&word);
+        let from_first = text.as_str().find(first.as_str()).filter(|_| is_dot);
+        let body = from_first.and_then(|start| Some(start + text.as_str()[start..].find('{')?));
+        let lines = || body.map_or(text, |at| text.skip(at + 1)).lines().filter(|line| !remark(line));
+        // What stands above a heading is a title, unless it holds an edge.
+        let top = lines().take(8).take_while(|line| body.is_none() && !line.as_str().contains("->"));
+        if let Some((at, columns)) = top.enumerate().find_map(|(at, line)| Some((at, Columns::of(line)?))) {
+            return lines().skip(at + 1).try_for_each(|line| self.table_row(line, &columns));
+        }
+        let earlier = self.names.len();
+        for line in lines() {
             let mut tokens = tokens(line, body.is_some())?;
             let is_end = |token: &Token| matches!(token, Token::Semicolon);
             // Semicolons between single names part the columns of a spreadsheet.
@@ -102,12 +184,56 @@ impl<'a> Edges<'a> {
                 }
             }
         }
-        Ok(())
+        // Two words that stand once above rows of numbers would add an edge if they were a heading.
+        let is_number = |name: &Text| name.as_str().parse::<u64>().is_ok();
+        match &self.names[..] {
+            [a, b, rest @ ..]
+                if earlier == 0
+                    && !rest.is_empty()
+                    && rest.iter().all(is_number)
+                    && !is_number(a)
+                    && !is_number(b)
+                    && !first.as_str().contains(['-', ':', '('])
+                    && body.is_none()
+                    && self.edges.iter().filter(|edge| edge.0 < 2 || edge.1 < 2).count() == 1 =>
+            {
+                Err(first
+                    .error("this may be a heading or an edge")
+                    .with_help(format!("write `source,target` for a heading, or `{a}-{b}` for an edge")))
+            }
+            _ => Ok(()),
+        }
     }
 
-    /// The number of the vertex called `name`.
-    pub fn find(&self, name: &str) -> Option<usize> {
-        self.places.get(name).copied()
+    fn table_row(&mut self, line: Text<'a>, columns: &Columns) -> Result<()> {
+        let row = cells(line, columns.separator);
+        // An empty row, the rule under a Markdown heading, or a comment.
+        if row.iter().all(|cell| cell.as_str().trim_matches(['-', ':']).is_empty())
+            || line.as_str().starts_with('#') && !is_missing(line.as_str())
+        {
+            return Ok(());
+        }
+        if let [lone] = row[..] {
+            self.vertex(lone);
+            return Ok(());
+        }
+        if row.len() < columns.count.min(columns.ends[0].max(columns.ends[1]) + 1)
+            || row.iter().skip(columns.count).any(|cell| !cell.is_empty())
+        {
+            return Err(line.error(format!(
+                "the heading has {} columns, and this row has {}",
+                columns.count,
+                row.len()
+            )));
+        }
+        let [from, to] = columns.ends.map(|at| row[at]);
+        if let Some(gap) = [from, to].iter().find(|cell| cell.is_empty() || is_missing(cell.as_str())) {
+            return Err(gap
+                .error("an end of this edge is missing")
+                .with_help("write a lone vertex with no separator after it"));
+        }
+        self.join(from, to);
+        Ok(())
     }
 
     fn vertex(&mut self, name: Text<'a>) -> usize {
@@ -130,18 +256,11 @@ impl<'a> Edges<'a> {
             |token: Option<&Token<'a>>| if let Some(&Token::Name(name)) = token { Some(name) } else { None };
         let names: Vec<Text> = row.iter().filter_map(|token| name(Some(token))).collect();
         if names.len() == row.len() {
-            let heading = |name: &Text| HEADINGS.contains(&&*name.as_str().to_lowercase());
+            if let Some(gap) = names.iter().find(|name| is_missing(name.as_str())) {
+                return Err(gap.error("a value is missing here"));
+            }
             match names[..] {
                 [lone] => drop(self.vertex(lone)),
-                [first, _] if names.iter().all(heading) => {
-                    let starts = |word: &&str| word.eq_ignore_ascii_case(first.as_str());
-                    // What stands above a heading is a title, and exchanged columns would reverse every edge.
-                    if !self.names.is_empty() || !HEADINGS.iter().step_by(2).any(starts) {
-                        return Err(
-                            line.error("a heading must be the first row, with the source column first")
-                        );
-                    }
-                }
                 _ if names.len() <= 2 || names.len() == 2 * innermost_brackets(line) => {
                     names.as_chunks().0.iter().for_each(|&[from, to]| self.join(from, to));
                 }
@@ -162,6 +281,9 @@ impl<'a> Edges<'a> {
                     None => drop(self.vertex(name)),
                 },
                 Token::Colon(colon) => {
+                    if let Some(stray) = name(row[..at.saturating_sub(1)].last()).filter(|_| head.is_none()) {
+                        return Err(stray.error(format!("`{stray}` belongs to no edge")));
+                    }
                     head = Some(before.ok_or_else(|| colon.error("a vertex must come before `:`"))?)
                 }
                 Token::Link(link) => match before.zip(after).filter(|_| head.is_none()) {

@@ -186,11 +186,18 @@ fn edges_are_read_however_they_are_written() {
         "{\"a\": [\"b\"], \"b\": [\"c\"]}",
         "Source;Target\r\na;b\r\n\r\nb;c;",
         "a b; b c",
+        "My game\n\n,to,weight,from\n0,b,1.5,a\n1,\"c\",,b\n,,,",
+        "```\n| from | to |\n|---|---|\n| a | b |\n| b | c |\n```",
+        "a b {'weight': 3}\nb c {}",
+        "// saved\nstrict digraph {\n a -> b -> c\n}",
         "digraph G {\n rankdir=LR; node [shape=box];\n a -> b [label=\"x\"]; b -> c\n}",
     ];
     forms.iter().for_each(|typed| assert_eq!(read(typed).unwrap(), ["ab", "bc"], "{typed}"));
     assert_eq!(read("a b\nb c\nc a").unwrap_err(), "g, line 3: play must end, but `a` lies on a cycle");
-    for bad in ["a a", "a b c", "a-", "a -> b, c", "a $", ": b", "\"a"] {
+    for damaged in ["from,to\n1,", "from,to\n#DIV/0!,2", "1 2\nNaN 3", "1,2\n#N/A,3", "from,to\n1,2,3"] {
+        assert!(read(damaged).unwrap_err().starts_with("g, line 2"), "{damaged}");
+    }
+    for bad in ["u,v\n1,2", "a b c: d", "a a", "a b c", "a-", "a -> b, c", "a $", ": b", "\"a"] {
         assert!(read(bad).unwrap_err().starts_with("g, line 1"), "{bad}");
     }
 }

@@ -37,6 +37,10 @@ pub(crate) trait Ruleset: Display {
         None
     }
 
+    fn as_narrator(&self) -> Option<&dyn Narrator> {
+        None
+    }
+
     fn as_unfold(&self) -> Option<&dyn Unfold> {
         None
     }
@@ -53,6 +57,7 @@ macro_rules! serves {
     (values) => { $crate::ruleset::serves!(@ as_values $crate::ruleset::Values); };
     (play) => { $crate::ruleset::serves!(@ as_play $crate::ruleset::Play); };
     (referee) => { $crate::ruleset::serves!(@ as_referee $crate::ruleset::Referee); };
+    (narrator) => { $crate::ruleset::serves!(@ as_narrator $crate::ruleset::Narrator); };
     (unfold) => { $crate::ruleset::serves!(@ as_unfold $crate::ruleset::Unfold); };
     (heap) => { $crate::ruleset::serves!(@ as_heap mexlab_heaps::sum::HeapGame); };
     (@ $method:ident $kind:path) => {
@@ -110,4 +115,17 @@ pub(crate) trait Unfold {
 /// The legal moves between positions that are lists of numbers, for play against the user.
 pub(crate) trait Referee {
     fn options(&self, position: &[UBig], mover: Player, budget: &Budget) -> Result<Vec<Vec<UBig>>>;
+}
+
+/// The legal moves, by name, between positions that are text, for play against the user.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) trait Narrator {
+    /// What a player does to the name of a move, such as "delete".
+    fn verb(&self) -> &'static str;
+
+    /// The name of some legal move.
+    fn any_move(&self, position: &[Text]) -> Result<Option<String>>;
+
+    /// The position after the move called `name`, and whether the same player moves again.
+    fn after(&self, position: &[Text], name: Text) -> Result<(Vec<String>, bool)>;
 }

@@ -30,7 +30,10 @@ impl Tree {
             return Self::described(Description::read(input)?);
         }
         let (mut children, mut utilities) = (Graph::default(), Vec::new());
-        let root = node(input.source().text(), &mut children, &mut utilities)?;
+        let mut source = input.source();
+        // Looking for the rows blanks out comments and a title.
+        source.rows().next();
+        let root = node(source.text(), &mut children, &mut utilities)?;
         Self::new(children, root, utilities)
     }
 
@@ -64,7 +67,8 @@ impl Tree {
 fn node(text: Text, children: &mut Graph, utilities: &mut Vec<Option<Utilities>>) -> Result<Vertex> {
     text.split(&[])?;
     let expected = || text.error("expected a leaf such as (3,1), or a node such as [(3,1),(1,2)]");
-    let parts = text.inside_brackets().ok_or_else(expected)?.split(&[','])?;
+    let mut parts = text.inside_brackets().ok_or_else(expected)?.split(&[','])?;
+    parts.pop_if(|last| last.is_empty());
     let (below, pair) = match parts[..] {
         _ if parts.iter().any(|part| part.inside_brackets().is_some()) => {
             (parts.iter().map(|&part| node(part, children, utilities)).collect::<Result<_>>()?, None)

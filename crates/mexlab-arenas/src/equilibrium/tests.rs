@@ -47,12 +47,15 @@ fn the_check_values_hold() {
     assert_eq!(map(&tree("[(1,0),[(0,2),[(3,1),[(2,4),(5,3)]]]]"), 16), "0:2,4 4:5,3");
     assert_eq!(map(&tree("[[(9,0),(0,9),(5,5)],(2,2)]"), 16), "0:0,9 4:2,2 12:9,0");
     assert_eq!(map(&tree("[[(6,0),(1,6),(4,6)],(6,5),(2,6)]"), 16), "0:4,6 4:2,6 8:6,5");
+    assert_eq!(map(&tree("# two leaves\n[(3,1),\n (1,2),]"), 2), "0:1,2 1:3,1");
     let shared =
         r#"{"successors": [[1, 1], [2, 3], [], []], "utilities": [null, null, [0.5, 1], ["1/3", 2]]}"#;
     assert_eq!(map(&tree(shared), 4), "0:1/3,2 2:1/2,1");
     let values =
         ["5,3,1", "2,6,4"].map(|text| valuation(Source::new(text).text(), false, &Budget::new()).unwrap());
     assert_eq!(map(&Tree::bargaining(&values).unwrap(), 8), "0:0,12 1:5,10 3:6,6 5:8,4 7:9,0");
+    let same = [0, 1].map(|_| valuation(Source::new("1 2 4").text(), false, &Budget::new()).unwrap());
+    assert_eq!(map(&Tree::bargaining(&same).unwrap(), 8), "0:0,7 1:1,6 2:2,5 3:3,4 4:4,3 5:5,2 6:6,1 7:7,0");
 }
 
 #[test]

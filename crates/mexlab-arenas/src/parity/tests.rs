@@ -35,6 +35,15 @@ fn every_algorithm_passes_the_verifier() {
     }
 }
 
+#[test]
+fn a_game_past_the_cache_passes_the_verifier() {
+    let (mut rng, size) = (Rng::with_seed(9), 70_000);
+    let owners = (0..size).map(|_| rng.u8(..2)).collect();
+    let arena = Arena::new(random_lists(&mut rng, size, 4).into_iter().collect(), owners);
+    let game = Game { arena, priorities: random_numbers(&mut rng, size, 8) };
+    assert!((1..size).contains(&solved(&game, Algorithm::Auto, true).solution.won_by(0)));
+}
+
 /// Whether the loser can return to some vertex of his parity without passing a higher priority.
 fn has_losing_cycle(game: &Game, solution: &Solution) -> bool {
     let moves = |v| solution.strategy(v).map_or(game.graph().successors(v).to_vec(), |next| vec![next]);

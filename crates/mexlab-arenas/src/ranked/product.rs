@@ -60,6 +60,7 @@ pub struct Machine {
 /// The part of the product that plays from `starts` reach while they cost at most `cap`.
 pub fn reduce(rules: &impl Memory, starts: &[Vertex], cap: u64, budget: &Budget) -> Result<Reduced> {
     let (arena, mut work) = (rules.arena(), Work::new(budget));
+    budget.admit(16.0 * starts.len() as f64 * rules.blank().len() as f64, "the memory of the starts")?;
     let first = |&vertex: &Vertex| {
         let mut memory = rules.blank();
         (vertex, rules.visit(&mut memory, None, vertex), memory)
@@ -70,7 +71,9 @@ pub fn reduce(rules: &impl Memory, starts: &[Vertex], cap: u64, budget: &Budget)
     while let Some((vertex, _, memory)) = states.get(lists.size()).cloned() {
         let moves = arena.graph.successors(vertex);
         work.spend(moves.len() * (8 + memory.len()))?;
-        budget.check_memory(states.len() * (300 + 16 * memory.len()) + 32 * lists.edge_count())?;
+        budget.check_memory(
+            (states.len() + moves.len()) * (300 + 16 * memory.len()) + 32 * lists.edge_count(),
+        )?;
         lists.push(moves.iter().enumerate().map(|(edge, &next)| {
             let mut memory = memory.clone();
             let cost = rules.visit(&mut memory, Some((vertex, edge)), next);

@@ -58,7 +58,12 @@ impl RequestResponse {
             let requests = marks("requests", &written.requests, graph.size())?;
             Ok(Pair { requests, responses: marks("responses", &written.responses, graph.size())?, weights })
         };
-        let pairs = keys.need::<Vec<Written>>("pairs")?.into_iter().map(pair).collect::<Result<_>>()?;
+        let written: Vec<Written> = keys.need("pairs")?;
+        keys.budget.admit(
+            written.len() as f64 * (120 * graph.size() + 16 * graph.edge_count()) as f64,
+            "the table of weights",
+        )?;
+        let pairs = written.into_iter().map(pair).collect::<Result<_>>()?;
         Ok(Self { arena, pairs })
     }
 

@@ -83,6 +83,29 @@ fn a_lone_player_waits_as_long_as_her_best_play() {
 }
 
 #[test]
+fn ranks_and_waits_match_the_check_values() {
+    let shown =
+        |values: Vec<Cost>| Vec::from_iter(values.iter().map(|value| value.map_or(-1, |value| value as i64)));
+    for (priorities, sup, lim) in [
+        ([0, 0, 0, 0, 0], [3, 3, 5, 3, 0], [0, 3, 0, 3, 0]),
+        ([0, 0, 0, 1, 0], [5, -1, 5, -1, 0], [0, -1, 0, -1, 0]),
+        ([2, 1, 1, 2, 1], [3, 3, -1, 3, -1], [3, 3, -1, 3, -1]),
+    ] {
+        let arena = json!({"owners": [0, 1, 0, 1, 0], "successors": [[1, 2], [0, 3], [4], [3], [4]],
+            "ranks": [1, 2, 5, 3, 0], "priorities": priorities});
+        let game = Ranked::read(&mut described(&arena)).unwrap();
+        let values = |measure| shown(game.solve(measure, &Budget::new()).unwrap().values);
+        assert_eq!([Measure::Sup, Measure::Lim].map(values), [sup, lim]);
+    }
+    for (owner, wait) in [(0, Some(4)), (1, None)] {
+        let arena = json!({"owners": [0, owner, 0, 0], "successors": [[1], [2, 3], [1], [1]],
+            "pairs": [{"requests": [0], "responses": [2]}, {"requests": [0], "responses": [3]}]});
+        let game = RequestResponse::read(&mut described(&arena)).unwrap();
+        assert_eq!(game.solve(&[0], &Budget::new()).unwrap().values, [wait]);
+    }
+}
+
+#[test]
 fn the_other_player_can_starve_a_request() {
     let value = |owner: u8| {
         let pairs = json!([{"requests": [0], "responses": [2], "weight": 0}]);

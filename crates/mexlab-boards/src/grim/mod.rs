@@ -100,6 +100,48 @@ impl Graph {
         }
     }
 
+    /// Whether there is a move.
+    pub fn has_edge(&self) -> bool {
+        (0..self.order()).any(|vertex| self.in_play(vertex))
+    }
+
+    /// Whether `vertex` has a neighbour.
+    pub fn in_play(&self, vertex: usize) -> bool {
+        match self {
+            Self::Multipartite(sizes) => sizes.iter().filter(|&&size| size > 0).nth(1).is_some(),
+            Self::Listed(near) => !near[vertex].is_empty(),
+            _ => self.order() > 1,
+        }
+    }
+
+    /// The graphs that deleting `vertex` leaves. A listed one keeps the numbers of its vertices.
+    pub fn without(&self, vertex: usize) -> Vec<Self> {
+        match *self {
+            Self::Path(len) => vec![Self::Path(vertex), Self::Path(len - 1 - vertex)],
+            Self::Cycle(len) => vec![Self::Path(len - 1)],
+            Self::Wheel(len) if vertex == len - 1 => vec![Self::Cycle(len - 1)],
+            Self::Wheel(len) => Self::wheel(len).without(vertex),
+            Self::Multipartite(ref sizes) => {
+                let mut end = 0;
+                let lowered = sizes.iter().map(|&size| {
+                    end += size as usize;
+                    size - u32::from((end - size as usize..end).contains(&vertex))
+                });
+                vec![Self::Multipartite(lowered.filter(|&size| size > 0).collect())]
+            }
+            Self::Listed(ref near) => {
+                let kept = |(v, list): (usize, &Vec<usize>)| {
+                    list.iter().copied().filter(|&u| u != vertex && v != vertex).collect()
+                };
+                vec![Self::Listed(near.iter().enumerate().map(kept).collect())]
+            }
+        }
+    }
+
+    fn wheel(len: usize) -> Self {
+        Self::from_edges(len, (0..len - 1).flat_map(|v| [(v, (v + 1) % (len - 1)), (v, len - 1)]))
+    }
+
     /// The neighbours of each vertex as a set.
     fn masks(&self) -> Result<Vec<u128>> {
         let len = self.order();
@@ -108,13 +150,10 @@ impl Graph {
                 "a search takes a graph of up to {MOST_SEARCHED} vertices, and this has {len}"
             )));
         }
-        let ring = |len: usize| (0..len).map(move |v| (v, (v + 1) % len));
         match self {
             Self::Path(_) => Self::grid(1, len).masks(),
-            Self::Cycle(_) => Self::from_edges(len, ring(len)).masks(),
-            Self::Wheel(_) => {
-                Self::from_edges(len, ring(len - 1).chain((0..len - 1).map(|v| (v, len - 1)))).masks()
-            }
+            Self::Cycle(_) => Self::from_edges(len, (0..len).map(|v| (v, (v + 1) % len))).masks(),
+            Self::Wheel(_) => Self::wheel(len).masks(),
             Self::Multipartite(sizes) => {
                 Ok(sizes.iter().map(|&size| size as usize).fold(Vec::new(), |mut near, size| {
                     let part = masks::first(near.len() + size) ^ masks::first(near.len());

@@ -36,27 +36,16 @@ pub fn losing_counts(n: usize, budget: &Budget) -> Result<Vec<u64>> {
     Ok(counts)
 }
 
-/// Draws `samples` graphs on `n <= 128` vertices, and tells `visit` of each whether the second player wins.
-pub fn sample(
-    n: usize,
-    p: f64,
-    samples: u64,
-    seed: u64,
-    budget: &Budget,
-    mut visit: impl FnMut(bool),
-) -> Result<()> {
-    let (grim, mut random) = (Grim::new(budget)?, fastrand::Rng::with_seed(seed));
-    let task = grim.search_budget.task("graphs", Some(samples));
-    for _ in 0..samples {
+impl Grim {
+    /// Whether the second player wins on `n <= 128` vertices, when `joined` decides each pair in turn.
+    pub fn loses_on_random(&self, n: usize, mut joined: impl FnMut() -> bool) -> Result<bool> {
         let mut near = vec![0; n];
-        for (a, b) in pairs(n).filter(|_| random.f64() < p) {
+        for (a, b) in pairs(n).filter(|_| joined()) {
             near[a] |= 1 << b;
             near[b] |= 1 << a;
         }
-        let game = Subgraphs { near, symmetry: Symmetry::new([], &[]), paths: &grim.short_paths };
+        let game = Subgraphs { near, symmetry: Symmetry::new([], &[]), paths: &self.short_paths };
         let parts: Vec<_> = game.parts(masks::first(n)).collect();
-        visit(Solver::new(game, &grim.search_budget).has_value(&parts, 0)?);
-        task.advance(1)?;
+        Solver::new(game, &self.search_budget).has_value(&parts, 0)
     }
-    Ok(())
 }

@@ -76,7 +76,10 @@ fn random_graphs_are_counted_and_sampled() {
     assert_eq!(counts(3), [1, 0, 0, 1]);
     assert_eq!(counts(4), [1, 0, 3, 16, 3, 0, 0]);
     assert_eq!(counts(5), [1, 0, 15, 70, 15, 30, 60, 10, 30, 10, 1]);
-    let mut lost = 0_u32;
-    random::sample(5, 0.5, 4096, 1, &Budget::new(), |loses| lost += u32::from(loses)).unwrap();
-    assert!(lost.abs_diff(4 * 242) < 100, "{lost}");
+    let grim = Grim::new(&Budget::new()).unwrap();
+    let loses = |&edges: &u32| {
+        let mut bits = (0..10).map(|at| edges >> at & 1 == 1);
+        grim.loses_on_random(5, || bits.next().unwrap()).unwrap()
+    };
+    assert_eq!((0..1024).filter(loses).count(), 242);
 }

@@ -6,7 +6,7 @@ mod search;
 mod tests;
 
 use mexlab_core::{Budget, Error, Result, Text};
-pub use search::{Contest, allocations};
+pub use search::Contest;
 
 use crate::{
     Fraction,
@@ -168,7 +168,7 @@ pub struct Rules {
 }
 
 /// The scores of a win, a draw and a loss that make the game zero-sum.
-pub const PAYOFF: [i32; 3] = [1, 0, -1];
+const PAYOFF: [i32; 3] = [1, 0, -1];
 
 impl Rules {
     /// The number of positions in a match.
@@ -219,10 +219,15 @@ impl Rules {
             throws
         };
         budget.admit(
-            width as f64 * (q.len() + 2) as f64 * size_of::<(T, usize)>() as f64,
+            (width * (q.len() + 2) * 2 * size_of::<(T, usize)>()) as f64
+                + self.states(first, second) * size_of::<T>() as f64,
             "the table of throws",
         )?;
-        let theirs: Vec<_> = (0..width).map(|state| throws(second, &q, state)).collect();
+        let watched = |state: usize| {
+            if state.is_multiple_of(4096) { budget.check() } else { Ok(()) }
+                .map(|()| throws(second, &q, state))
+        };
+        let theirs: Vec<_> = (0..width).map(watched).collect::<Result<_>>()?;
         for x in 0..states(first) as usize {
             let ours = throws(first, &p, x);
             for (y, theirs) in theirs.iter().enumerate() {

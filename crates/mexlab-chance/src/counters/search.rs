@@ -16,9 +16,10 @@ use crate::{
 const MARGIN: f64 = 1e-8;
 
 /// All ways to spread the counters over the boxes, in lexicographic order.
-pub fn allocations(boxes: usize, counters: usize, budget: &Budget) -> Result<Vec<Allocation>> {
+fn allocations(boxes: usize, counters: usize, budget: &Budget) -> Result<Vec<Allocation>> {
     let count: f64 = (1..boxes).map(|at| (counters + at) as f64 / at as f64).product();
     budget.admit(count * (16.0 * boxes as f64 + 100.0), "the list of allocations")?;
+    budget.check()?;
     let mut next = vec![0; boxes];
     next[boxes - 1] = counters;
     let mut all = vec![next.clone()];
@@ -26,6 +27,9 @@ pub fn allocations(boxes: usize, counters: usize, budget: &Budget) -> Result<Vec
         next[last - 1] += 1;
         next[boxes - 1] = std::mem::take(&mut next[last]) - 1;
         all.push(next.clone());
+        if all.len().is_multiple_of(1 << 16) {
+            budget.check()?;
+        }
     }
     Ok(all)
 }
@@ -46,6 +50,9 @@ impl Boxes {
     /// All allocations with the least mean time to clear, and that time.
     pub fn fastest(&self, counters: usize, budget: &Budget) -> Result<(Vec<Allocation>, Fraction)> {
         allocations(self.count(), counters, budget)?;
+        // The winner lies near the proportional allocation, and its exact time needs a table of long fractions.
+        let positions: f64 = self.0.iter().map(|p| (p.near() * counters as f64).floor() + 1.0).product();
+        budget.admit(positions * size_of::<Fraction>() as f64, "the table of positions")?;
         let (p, mut layer, mut times) = (self.chances::<f64>(), vec![vec![0; self.count()]], vec![0.0]);
         let task = budget.task("counters", Some(counters as u64));
         for total in 1..=counters {

@@ -18,6 +18,9 @@ fn matches_have_their_fractions() {
     for (rules, first, second, chances) in [
         (rules("1/2,1/2", None), &[1, 1][..], &[2, 0][..], ["3/4", "0", "1/4"]),
         (rules("1/2,1/2", Some("1/2,1/2")), &[1, 1], &[2, 0], ["5/9", "2/9", "2/9"]),
+        (rules("1/2,1/2", Some("1/2,1/2")), &[1, 1], &[1, 1], ["1/3", "1/3", "1/3"]),
+        (rules("2/3,1/3", None), &[2, 1], &[3, 0], ["19/27", "0", "8/27"]),
+        (rules("2/3,1/3", Some("2/3,1/3")), &[2, 1], &[3, 0], ["39565/87808", "10613/43904", "27017/87808"]),
         (rules("2/3,1/3", Some("1/2,1/2")), &[2, 0], &[1, 1], ["8/25", "8/25", "9/25"]),
         (rules(THIRDS, None), &[2, 1, 0], &[1, 1, 1], ["23/48", "29/150", "131/400"]),
         (rules(THIRDS, None), &[0, 0, 0], &[0, 0, 0], ["0", "1", "0"]),
@@ -29,10 +32,20 @@ fn matches_have_their_fractions() {
 }
 
 #[test]
+fn clearing_times_have_their_fractions() {
+    let time =
+        |p, counters: &[usize]| boxes(p).time::<Fraction>(counters, &Budget::new()).unwrap().to_string();
+    assert_eq!([[1, 1], [2, 0]].map(|counters| time("1/2,1/2", &counters)), ["3", "4"]);
+    assert_eq!([3, 2, 1, 0].map(|first| time("2/3,1/3", &[first, 3 - first])), ["9/2", "13/3", "37/6", "9"]);
+    assert_eq!(time(THIRDS, &[1, 1, 1]), "73/10");
+}
+
+#[test]
 fn the_best_allocations_are_found() {
     let budget = &Budget::new();
     for (p, fastest, time, common, separate) in [
         (THIRDS, &[3, 1, 0][..], "831/125", &[2, 1, 1][..], &[3, 1, 0][..]),
+        (THIRDS, &[2, 1, 0], "127/25", &[2, 1, 0], &[2, 1, 0]),
         (THIRDS, &[4, 2, 0], "29374/3125", &[3, 2, 1], &[4, 2, 0]),
         ("3/4,1/4", &[4, 0], "16/3", &[3, 1], &[3, 1]),
         ("3/4,1/4", &[6, 1], "8921/1024", &[5, 2], &[6, 1]),
@@ -53,6 +66,15 @@ fn the_best_allocations_are_found() {
     assert_eq!(cycle, [[2, 2, 1], [3, 1, 1], [4, 1, 0]]);
     assert_eq!(weights, ["1155315/1269362", "54237/1269362", "59810/1269362"].map(read));
     assert_eq!(contest.cycle(&cycle).unwrap(), cycle);
+    for (at, payoff) in ["5981/360000", "77021/240000", "18079/1200000"].into_iter().enumerate() {
+        assert_eq!(
+            rules.score::<Fraction>(&cycle[at], &cycle[(at + 1) % 3], PAYOFF, budget).unwrap(),
+            read(payoff)
+        );
+    }
+    assert_eq!(boxes(THIRDS).fastest(5, budget).unwrap(), (vec![vec![3, 2, 0]], read("5046/625")));
+    let separate = Rules { separate: Some(boxes(THIRDS)), ..rules.clone() };
+    assert_eq!(Contest::new(&separate, 5, budget).unwrap().solve(&vec![5, 0, 0]).unwrap().1, [[3, 2, 0]]);
 }
 
 #[test]

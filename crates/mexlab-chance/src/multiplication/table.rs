@@ -77,7 +77,9 @@ impl Table {
     pub fn read(text: Text) -> Result<Self> {
         let name = |cell: &Text| cell.as_str().trim_matches('"').to_owned();
         let mut rows = Vec::new();
-        for line in text.lines() {
+        for line in
+            text.lines().filter(|line| !["```", "sep="].iter().any(|start| line.as_str().starts_with(start)))
+        {
             let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim();
             let cells: Vec<String> = line.items()?.iter().map(name).filter(|cell| !cell.is_empty()).collect();
             rows.extend((!cells.is_empty()).then_some((line, cells)));
@@ -88,12 +90,31 @@ impl Table {
         let (top, size) = (rows[0].1.clone(), rows.len() - 1);
         let side: Vec<String> = rows[1..].iter().map(|row| row.1[0].clone()).collect();
         let lone_corner = rows.iter().flat_map(|row| &row.1).filter(|cell| **cell == top[0]).count() == 1;
-        let headed = size > 0 && (top == side && rows[1].1.len() > size || top[1..] == side && lone_corner);
-        let mut names = if headed { side } else { top };
-        if headed {
+        let heading = match rows.get(1).map(|row| row.1.len()) {
+            Some(len) if len == size + 1 && top.len() == size => Some(&top[..]),
+            Some(_)
+                if lone_corner
+                    && top.len() == size + 1
+                    && (top[1..] == side || top[0].parse::<i64>().is_err()) =>
+            {
+                Some(&top[1..])
+            }
+            _ => None,
+        };
+        let headed = heading.is_some();
+        if let Some(heading) = heading {
+            let columns = side.iter().map(|name| heading.iter().position(|other| other == name));
+            let unlike = || rows[0].0.error("the heading row and the first column name different elements");
+            let columns: Vec<usize> = columns.collect::<Option<_>>().ok_or_else(unlike)?;
             rows.remove(0);
-            rows.iter_mut().for_each(|row| drop(row.1.remove(0)));
+            for (_, cells) in &mut rows {
+                cells.remove(0);
+                if cells.len() == size {
+                    *cells = columns.iter().map(|&at| cells[at].clone()).collect();
+                }
+            }
         }
+        let mut names = if headed { side } else { top };
         if let Some((line, cells)) = rows.iter().find(|row| row.1.len() != rows.len()) {
             return Err(line.error(format!(
                 "the table has {} rows, but this one has {} products",

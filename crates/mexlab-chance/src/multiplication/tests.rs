@@ -13,6 +13,7 @@ fn the_value_is_the_benford_measure() {
         (10, "1,2,3", 0.6020599913),
         (10, "1..2, 25, 3:4", 0.6020599913),
         (10, "2,3,5,7", 0.4382031887),
+        (10, "1", 2_f64.log10()),
         (16, "1 2 3", 0.5),
         (2, "1", 1.0),
         (10, "{}", 0.0),
@@ -43,9 +44,12 @@ fn games_of_few_digits_have_their_fractions() {
 #[test]
 fn benford_strategies_keep_their_guarantee_in_play() {
     let (game, budget) = (game(10, "1..3"), &Budget::new());
-    for (digits, least, greatest) in
-        [(1, 0.3979400087, 0.8239087409), (2, 0.5713911716, 0.6320232147), (4, 0.6017344739, 0.6024068719)]
-    {
+    for (digits, least, greatest) in [
+        (1, 0.3979400087, 0.8239087409),
+        (2, 0.5713911716, 0.6320232147),
+        (3, 0.5988229988, 0.6054796506),
+        (4, 0.6017344739, 0.6024068719),
+    ] {
         let found = game.guarantee(&game.benford(digits, budget).unwrap(), budget).unwrap();
         let drawn = game.sample(digits, Sampler { samples: 100_000, seed: 1 }, budget).unwrap().value;
         for ((chance, reply), expected) in [(found.least, least), (found.greatest, greatest)] {
@@ -93,9 +97,16 @@ fn groups_and_other_tables_are_solved() {
         ("0 1\n1 0", true, "1/2"),
         (",1,x\r\n1,1,x\r\nx,x,1\r\n", true, "1/2"),
         ("* 1 x # signs\n1 1 x\n\nx x 1", true, "1/2"),
+        ("```\nsep=;\n*;x;1\n1;x;1\nx;1;x\n```", true, "1/2"),
         ("0 0\n0 1", false, "0"),
     ] {
         let table = Table::read(Source::new(typed).text()).unwrap();
         assert_eq!((table.size(), table.is_group(), value(&table, "1")), (2, group, read(expected)));
     }
+}
+
+#[test]
+fn a_heading_that_does_not_fit_is_refused() {
+    let error = Table::read(Source::new("times,E,A\ne,e,a\na,a,e").text()).unwrap_err();
+    assert!(error.to_string().contains("heading"), "{error}");
 }

@@ -131,7 +131,14 @@ impl fmt::Display for Schedule {
         match self {
             Self::Mixture(share) if share.is_int() => f.write_str(if share.is_one() { "A" } else { "B" }),
             Self::Mixture(share) => write!(f, "mix({share})"),
-            Self::Word(word) => word.iter().try_for_each(|&fair| f.write_str(if fair { "A" } else { "B" })),
+            Self::Word(word) => word.chunk_by(|a, b| a == b).try_for_each(|run| {
+                let letter = if run[0] { "A" } else { "B" };
+                if run.len() > 4 {
+                    write!(f, "{letter}^{}", run.len())
+                } else {
+                    f.write_str(&letter.repeat(run.len()))
+                }
+            }),
         }
     }
 }
@@ -175,6 +182,23 @@ fn needs_start() -> Error {
 }
 
 impl Game<'_> {
+    /// Whether a ring of losers alone, and one of winners alone, stays so for ever. Only game B can do that.
+    pub fn traps(&self) -> [bool; 2] {
+        let (alone, p) = (*self.schedule == Schedule::B, &self.coins.0);
+        [alone && p[0].is_zero(), alone && p[3].is_one()]
+    }
+
+    /// The mean of a ring of any size that must end in one of those traps. If the other is none, a player can
+    /// always change, and the change can spread round the ring unless both mixed coins forbid it.
+    pub fn trapped_mean(&self) -> Option<i32> {
+        let mixed = &self.coins.0[1..3];
+        match self.traps() {
+            [true, false] if !mixed.iter().all(Fraction::is_one) => Some(-1),
+            [false, true] if !mixed.iter().all(Fraction::is_zero) => Some(1),
+            _ => None,
+        }
+    }
+
     /// The mean profit of each of some runs of `turns`, after a fifth as many to settle.
     pub fn simulate(
         &self,
@@ -184,7 +208,7 @@ impl Game<'_> {
         budget: &Budget,
     ) -> Result<Known<Vec<f64>>> {
         let (coins, order) = self.schedule.turns(self.coins);
-        if self.start.is_none() && coins.iter().all(|Coins(p)| p[0].is_zero() && p[3].is_one()) {
+        if self.start.is_none() && self.traps() == [true; 2] {
             return Err(needs_start());
         }
         let chances: Vec<[f64; 4]> =

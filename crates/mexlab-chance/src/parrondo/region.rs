@@ -6,6 +6,9 @@ use rayon::prelude::*;
 use super::{Coins, Effect, Game, Precision, Ring, Schedule};
 use crate::{Fraction, number::ratio, sampler::Sampler};
 
+/// The points of one sample of the volume.
+const LATTICE: u64 = 1021;
+
 impl Ring {
     fn effect(&self, [p0, p1, p3]: [Fraction; 3], schedule: &Schedule, budget: &Budget) -> Result<Effect> {
         let coins = Coins([p0, p1.clone(), p1, p3]);
@@ -39,9 +42,6 @@ impl Ring {
         (0..side.pow(3)).into_par_iter().map(effect).collect()
     }
 
-    /// The points of one sample of [`Self::region_volumes`].
-    pub const LATTICE: u32 = 1021;
-
     /// Estimates of the volume, each from a lattice at a random shift, which errs less than random points.
     pub fn region_volumes(
         &self,
@@ -50,16 +50,16 @@ impl Ring {
         budget: &Budget,
     ) -> Result<Known<Vec<f64>>> {
         const FINE: u64 = 1 << 30;
-        let points = u64::from(Self::LATTICE);
+
         sampler.draw(budget, |rng| {
-            let (axes, mut inside) = ([1, 306, 725].map(|step| (step, rng.u64(..points * FINE))), 0);
-            for at in 0..points {
+            let (axes, mut inside) = ([1, 306, 725].map(|step| (step, rng.u64(..LATTICE * FINE))), 0);
+            for at in 0..LATTICE {
                 let point = axes.map(|(step, shift)| {
-                    ratio(((at * step * FINE + shift) % (points * FINE)) | 1, points * FINE)
+                    ratio(((at * step * FINE + shift) % (LATTICE * FINE)) | 1, LATTICE * FINE)
                 });
                 inside += u32::from(self.effect(point, schedule, budget)? == Effect::Parrondo);
             }
-            Ok(f64::from(inside) / points as f64)
+            Ok(f64::from(inside) / LATTICE as f64)
         })
     }
 }

@@ -45,8 +45,22 @@ fn small_rings_have_their_fractions() {
 #[test]
 fn torals_table_is_met() {
     for (players, row) in [
+        (3, [-0.090909091, -0.018377409, -0.006958786, -0.027482123, 0.000672486, -0.014871816]),
+        (4, [0.079960763, 0.017135726, 0.008770411, 0.023458275, 0.003522200, 0.010119444]),
         (5, [-0.002194647, 0.004051760, 0.004662319, 0.005011984, 0.003206480, 0.004655171]),
+        (6, [-0.018924667, 0.004633101, 0.004975027, 0.005905285, 0.003250988, 0.004981780]),
+        (7, [0.003505984, 0.004822605, 0.004967674, 0.006214834, 0.003263141, 0.004973306]),
+        (8, [0.000698188, 0.004790215, 0.004948019, 0.006041941, 0.003271928, 0.004951379]),
+        (9, [-0.001892327, 0.004790364, 0.004935073, 0.005981349, 0.003278016, 0.004937279]),
+        (10, [-0.000332809, 0.004790995, 0.004923470, 0.005937563, 0.003282372, 0.004924939]),
+        (11, [-0.000466527, 0.004790889, 0.004913393, 0.005898463, 0.003285581, 0.004914380]),
         (12, [-0.000676916, 0.004790892, 0.004904641, 0.005866973, 0.003288001, 0.004905307]),
+        (13, [-0.000562901, 0.004790894, 0.004896990, 0.005840629, 0.003289865, 0.004897437]),
+        (14, [-0.000569340, 0.004790893, 0.004890260, 0.005818200, 0.003291326, 0.004890556]),
+        (15, [-0.000586184, 0.004790893, 0.004884306, 0.005798907, 0.003292490, 0.004884494]),
+        (16, [-0.000578161, 0.004790893, 0.004879005, 0.005782130, 0.003293429, 0.004879117]),
+        (17, [-0.000578345, 0.004790893, 0.004874259, 0.005767404, 0.003294196, 0.004874317]),
+        (18, [-0.000579652, 0.004790893, 0.004869989, 0.005754376, 0.003294830, 0.004870007]),
         (19, [-0.000579095, 0.004790893, 0.004866127, 0.005742766, 0.003295357, 0.004866117]),
     ] {
         for (schedule, expected) in ["B", "mix", "AB", "ABB", "2,1", "A^2B2"].into_iter().zip(row) {
@@ -68,6 +82,7 @@ fn bounds_hold_the_fraction_even_with_traps() {
         let start: Vec<bool> = (0..rng.usize(3..8)).map(|_| rng.bool()).collect();
         let game = Game { coins, schedule, start: Some(&start) };
         let [exact, near] = [true, false].map(|exact| solve(start.len(), game, exact).unwrap());
+        assert!(game.trapped_mean().is_none_or(|mean| exact.value == f64::from(mean)), "{game:?}");
         assert!((exact.value - near.value).abs() <= near.error && near.error < 1e-9, "{game:?} {near:?}");
     }
 }
@@ -101,15 +116,38 @@ fn traps_decide_the_mean() {
 }
 
 #[test]
+fn the_known_forms_hold() {
+    let exact = |players, p: &str, schedule| mean(players, p, schedule, true).exact.unwrap();
+    for [p0, p1, p3] in [["1/7", "2/5", "5/6"], ["9/10", "1/3", "1/4"]].map(|coins| coins.map(read)) {
+        let (q1, q3, p) = (Fraction::ONE - &p1, Fraction::ONE - &p3, format!("{p0},{p1},{p3}"));
+        assert_eq!(
+            exact(3, &p, "B"),
+            (&p1 * (&p0 + &q3) - &q3) / (&p0 * &p1 + read("2") * &p0 * &q3 + &q1 * &q3)
+        );
+        assert_eq!(exact(6, &p, "B"), -exact(6, &format!("{q3},{q1},1-{p0}"), "B"));
+    }
+    for (players, odd) in (3..=8).map(|players| (players, players % 2)) {
+        assert_eq!(exact(players, "1,0.75,0", "B"), ratio(odd, 2 * players));
+        assert!(exact(players, "1,0.75,0", "mix") > Fraction::ZERO);
+    }
+}
+
+#[test]
 fn the_region_has_its_points_and_volume() {
     let (budget, mix) = (Budget::new(), parse(TORAL, "mix").1);
-    for (players, points, volume) in [(3, 12, 0.0174361), (4, 22, 0.0292)] {
-        let ring = Ring::new(players, true, &budget).unwrap();
-        let grid = ring.region_grid(&mix, 10, &budget).unwrap();
+    for (players, points) in [(3, 12), (4, 22)] {
+        let grid = Ring::new(players, true, &budget).unwrap().region_grid(&mix, 10, &budget).unwrap();
         assert_eq!(grid.iter().filter(|&&effect| effect == Effect::Parrondo).count(), points);
-        let found = Estimate::of(
-            &ring.region_volumes(&mix, Sampler { samples: 16, seed: 0 }, &budget).unwrap().value,
-        );
-        assert!((found.mean - volume).abs() < 4.0 * found.standard_error, "{found:?}");
+    }
+    let of_mixture = [0.0174361, 0.0292, 0.0116, 0.0110, 0.0087];
+    for (schedule, volumes) in
+        [(mix, of_mixture), (parse(TORAL, "AB").1, [0.0232, 0.0340, 0.0123, 0.0116, 0.0091])]
+    {
+        for (players, volume) in (3..).zip(volumes) {
+            let (ring, sampler) =
+                (Ring::new(players, true, &budget).unwrap(), Sampler { samples: 4, seed: 0 });
+            let found = Estimate::of(&ring.region_volumes(&schedule, sampler, &budget).unwrap().value);
+            assert!((found.mean - volume).abs() < 0.003, "{players} players, {schedule}: {found:?}");
+        }
     }
 }

@@ -20,6 +20,9 @@ struct Duel<'a> {
 
 pub(super) fn run(ruleset: &str, position: &[&str], options: &Options, meter: &Meter) -> Result<()> {
     let game = registry::build(ruleset, "play", play::FLAGS, options)?;
+    if let Some(narrator) = game.as_narrator() {
+        return super::named_duel::run(&*game, narrator, position, options, meter);
+    }
     let sources: Vec<Source> = position.iter().map(|part| Source::new(part)).collect();
     let duel = Duel { game: &*game, options, meter };
     if game.as_referee().is_none() && game.as_heap().is_none() {

@@ -4,6 +4,7 @@ mod arguments;
 mod duel;
 mod failure;
 mod listing;
+mod named_duel;
 mod progress;
 mod prompt;
 mod repl;

@@ -1,29 +1,34 @@
 //! Grim on named graphs, lists of edges and random graphs.
 
+mod board;
+mod random;
+
 use std::fmt;
 
-use mexlab_boards::grim::{Graph, Grim, random};
-use mexlab_core::{
-    Arguments, Budget, Claim, Datum, Error, Facts, Result, Sink, Status, Terms, Text, UBig, file, number::gcd,
-};
+use mexlab_boards::grim::{Graph, Grim};
+use mexlab_core::{Budget, Claim, Datum, Error, Fraction, Result, Sink, Terms, Text};
 use mexlab_heaps::{
     octal::{OctalGame, TakeAndBreak},
     sum::Addition,
 };
-use mexlab_search::{dag::Dag, edges::Edges};
+use mexlab_search::dag::Dag;
 
+use self::{
+    board::{Board, FAMILIES, Family, MOST_VERTICES},
+    random::{Random, SAMPLES},
+};
 use super::searched;
 use crate::{
-    Kind, Layout, Options, Solution, Verdict,
-    flags::{Flag, OUTCOMES, SEED},
+    Kind, Layout, Options, Verdict,
+    flags::{OUTCOMES, SEED},
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Unfold, Values, serves},
+    ruleset::{Narrator, Play, Ruleset, Unfold, Values, serves},
 };
 
-const SAMPLES: Flag =
-    Flag::valued("samples", "N", "Estimate from N random graphs [default: 1000]").of(&["solve"]);
 const SOURCE: &str = "Adams, Dixon, Elder, Peabody, Vega and Willis, doi:10.1155/2016/1476359";
-const MOST_VERTICES: u64 = 1_000_000;
+
+/// The positions that winning moves reach are written while that copies at most so many vertices.
+const MOST_COPIED: usize = 400_000;
 
 pub(super) const ENTRIES: &[Entry] = &[
     Entry {
@@ -65,87 +70,10 @@ pub(super) const ENTRIES: &[Entry] = &[
             let n = n
                 .ok_or_else(|| arguments.name().error("the argument `n` is missing"))?
                 .bounded("n", 0, 128)? as usize;
-            Ok(Box::new(Random { n, p: p.map_or(Ok((1, 2)), probability)? }))
+            Ok(Box::new(Random { n, p: p.map_or(Ok(Fraction::ONE / Fraction::from(2)), Text::probability)? }))
         },
     },
 ];
-
-/// A family with one parameter: its name, its least member, and its graphs.
-type Family = (&'static str, u8, fn(usize) -> Graph);
-
-const FAMILIES: [Family; 5] = [
-    ("path", 0, Graph::Path),
-    ("cycle", 3, Graph::Cycle),
-    ("wheel", 4, Graph::Wheel),
-    ("complete", 0, |n| Graph::Multipartite(vec![1; n])),
-    ("star", 0, |n| Graph::Multipartite(vec![1, n as u32])),
-];
-
-fn member((name, least, graph): Family, size: Text) -> Result<Graph> {
-    Ok(graph(size.bounded(&format!("the size of a {name} graph"), least.into(), MOST_VERTICES)? as usize))
-}
-
-fn named_graph(name: Text, arguments: Arguments) -> Result<Graph> {
-    let word = name.as_str().to_lowercase();
-    if let Some(&family) =
-        FAMILIES.iter().find(|family| family.0 == word || family.0 != "complete" && family.0[..1] == word)
-    {
-        return member(family, arguments.required(["n"])?[0]);
-    }
-    match &*word {
-        "petersen" => arguments.required([]).map(|[]| Graph::petersen()),
-        "hypercube" => {
-            Ok(Graph::hypercube(arguments.required(["d"])?[0].bounded("the dimension", 0, 16)? as usize))
-        }
-        "grid" => {
-            let [rows, columns] =
-                arguments.required(["rows", "columns"])?.map(|side| side.bounded("a side", 1, 1000));
-            Ok(Graph::grid(rows? as usize, columns? as usize))
-        }
-        "k" if !arguments.all().as_str().contains(',') => member(FAMILIES[3], arguments.all()),
-        "multipartite" | "bipartite" | "k" => {
-            let sizes = arguments.all().sequence("the size of a part")?;
-            if sizes.iter().sum::<UBig>() > MOST_VERTICES.into() {
-                return Err(name.error("this graph is past the limit of a million vertices"));
-            }
-            Ok(Graph::Multipartite(sizes.iter().filter_map(|size| size.try_into().ok()).collect()))
-        }
-        _ => {
-            let names = FAMILIES.iter().map(|family| family.0).chain([
-                "multipartite",
-                "grid",
-                "hypercube",
-                "petersen",
-            ]);
-            Err(name.error(format!("unknown graph `{name}`")).suggesting(&word, names))
-        }
-    }
-}
-
-/// A graph with the names of its vertices. With no names, they are numbered from 1.
-type Board = (Graph, Vec<String>);
-
-fn listed(list: &Edges) -> Result<Board> {
-    if let Some((_, _, place)) = list.edges.iter().find(|(a, b, _)| a == b) {
-        return Err(place.error(format!("the vertex `{place}` has a loop")));
-    }
-    let graph = Graph::from_edges(list.names.len(), list.edges.iter().map(|&(a, b, _)| (a, b)));
-    Ok((graph, list.names.iter().map(|name| name.as_str().to_owned()).collect()))
-}
-
-fn from_file(typed: Text, path: &str) -> Result<Board> {
-    // graph6 is read before any clean-up, since every character counts in it.
-    let content = file::read_string(path.as_ref()).map_err(|error| typed.locate(error))?;
-    let source = mexlab_core::Source::of_file(path, &content);
-    match content.lines().next().and_then(|line| Graph::graph6(line.trim())) {
-        Some(graph) if content.trim().lines().count() == 1 => Ok((graph, Vec::new())),
-        Some(_) => Err(source.text().error("a graph6 file must hold one graph")),
-        None if path.ends_with(".g6") => Err(source.text().error("this is not graph6")),
-        None => Some(listed(&Edges::read(source.text())?)?)
-            .filter(|(graph, _)| graph.order() > 1)
-            .ok_or_else(|| source.text().error("this is neither graph6 nor a list of edges")),
-    }
-}
 
 struct Game(Option<Family>);
 
@@ -154,29 +82,8 @@ impl Game {
         self.0.unwrap_or(FAMILIES[0])
     }
 
-    /// The graphs of a sum. All edges that are typed out form one graph.
     fn boards(&self, position: &[Text]) -> Result<Vec<Board>> {
-        let (mut boards, mut list) = (Vec::new(), Edges::default());
-        for &part in position {
-            let call = part.as_call().filter(|(name, _)| !name.as_str().contains('-'));
-            if let Some(path) = part.file_name() {
-                boards.push(from_file(part, path)?);
-            } else if let Some(graph) = Graph::graph6(part.as_str()) {
-                boards.push((graph, Vec::new()));
-            } else if let Some((name, arguments)) = call {
-                boards.push((named_graph(name, Arguments::new(name, arguments))?, Vec::new()));
-            } else if !part.as_str().contains(['-', '–', '→', ':', ',', ' ', ';', '\n']) {
-                boards.push((member(self.family(), part)?, Vec::new()));
-            } else {
-                list.add(part)?;
-            }
-        }
-        boards.extend((!list.names.is_empty()).then(|| listed(&list)).transpose()?);
-        if boards.is_empty() {
-            return Err(Error::input("the position is missing")
-                .with_help("give a graph, such as 'grid(3,3)' or a-b b-c"));
-        }
-        Ok(boards)
+        board::read(self.family(), position)
     }
 }
 
@@ -190,7 +97,7 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    serves!(values, play, unfold);
+    serves!(values, play, narrator, unfold);
 }
 
 impl Unfold for Game {
@@ -228,8 +135,8 @@ impl Values for Game {
 impl Play for Game {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
         let (boards, mut grim) = (self.boards(position)?, Grim::new(options.budget())?);
-        let add = |verdict: &mut Verdict, place: usize, vertex: usize| {
-            let name = boards[place].1.get(vertex).map_or((vertex + 1).into(), |name| searched::named(name));
+        let add = |verdict: &mut Verdict, &(place, vertex): &(usize, usize)| {
+            let name = searched::named(&board::name(&boards[place], vertex));
             match boards.len() {
                 1 => searched::add_move(verdict, name.clone(), format!("delete {name}")),
                 _ => searched::add_move(
@@ -239,17 +146,28 @@ impl Play for Game {
                 ),
             }
         };
+        let finish = |mut verdict: Verdict, moves: &[(usize, usize)]| {
+            moves.iter().for_each(|deleted| add(&mut verdict, deleted));
+            // Each position is written from a copy of the graphs.
+            let cost: usize = boards
+                .iter()
+                .map(|board| if matches!(board.0, Graph::Path(_)) { 1 } else { board.0.order() })
+                .sum();
+            let reached = moves.iter().map(|&(place, vertex)| board::without(&boards, place, vertex));
+            searched::reaching(verdict, (cost * moves.len() <= MOST_COPIED).then_some(reached))
+        };
         let typed = Datum::list(position.iter().map(|part| part.as_str()));
         let mirror = if let [(graph, _)] = &boards[..] { graph.mirror() } else { None };
         let by_mirror = |middle: Option<usize>| {
             let mut verdict = Verdict::new(Claim::proved("mirror"), typed.clone());
             searched::decide(&mut verdict, middle.is_none());
-            middle.iter().for_each(|&middle| add(&mut verdict, 0, middle));
+            let verdict = finish(verdict, middle.map(|middle| (0, middle)).as_slice());
             Verdict { value: middle.is_none().then_some(0).into(), all_moves: middle.is_none(), ..verdict }
         };
         if let Some(middle) = mirror.filter(|middle| middle.is_none() || options.has(&OUTCOMES)) {
             return Ok(by_mirror(middle));
         }
+        let mut moves = Vec::new();
         let found = searched::verdict("search", typed.clone(), |verdict| {
             let values = boards.iter().map(|(graph, _)| grim.values(graph)).collect::<Result<Vec<_>>>()?;
             let whole = values.iter().fold(0, |xor, values| xor ^ values.whole);
@@ -258,7 +176,7 @@ impl Play for Game {
             for (place, values) in values.iter().enumerate() {
                 let winning =
                     (0..values.after.len()).filter(|&v| values.after[v] == Some(whole ^ values.whole));
-                winning.for_each(|vertex| add(verdict, place, vertex));
+                moves.extend(winning.map(|vertex| (place, vertex)));
             }
             Ok(())
         });
@@ -267,93 +185,47 @@ impl Play for Game {
             (Ok(stopped), Some(middle)) if stopped.outcome.is_none() => {
                 Verdict { claim: stopped.claim, ..by_mirror(middle) }
             }
-            (found, _) => found?,
+            (found, _) => finish(found?, &moves),
         };
-        Ok(Verdict { details: searched::searched(grim.searched(), &verdict.claim), ..verdict })
+        Ok(Verdict {
+            details: verdict.details.and(searched::searched(grim.searched(), &verdict.claim)),
+            ..verdict
+        })
     }
 }
 
-/// Reads `1/3`, `0.25` or `25%` as a numerator and a denominator.
-fn probability(typed: Text) -> Result<(u64, u64)> {
-    let (text, scale) =
-        typed.as_str().strip_suffix('%').map_or((typed.as_str(), 1), |text| (text.trim(), 100));
-    let fraction = || {
-        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        let (whole, decimals) = top.trim().split_once('.').unwrap_or((top.trim(), ""));
-        let bottom = 10_u64
-            .checked_pow(decimals.len() as u32)?
-            .checked_mul(bottom.trim().parse().ok()?)?
-            .checked_mul(scale)?;
-        Some((format!("{whole}{decimals}").parse().ok()?, bottom))
-            .filter(|&(top, bottom)| top <= bottom && bottom > 0)
-    };
-    fraction().ok_or_else(|| typed.error("a probability is from 0 to 1, like 1/3 or 0.25"))
-}
-
-fn in_lowest_terms(top: UBig, bottom: UBig) -> String {
-    let common = gcd(&top, &bottom);
-    if common == bottom {
-        (top / common).to_string()
-    } else {
-        format!("{}/{}", top / &common, bottom / &common)
+impl Narrator for Game {
+    fn verb(&self) -> &'static str {
+        "delete"
     }
-}
 
-struct Random {
-    n: usize,
-    p: (u64, u64),
-}
-
-impl fmt::Display for Random {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "random-grim({}, {})", self.n, in_lowest_terms(self.p.0.into(), self.p.1.into()))
+    fn any_move(&self, position: &[Text]) -> Result<Option<String>> {
+        let boards = self.boards(position)?;
+        Ok(boards.iter().enumerate().find_map(|(place, board)| {
+            let name = board::name(board, (0..board.0.order()).find(|&vertex| board.0.in_play(vertex))?);
+            Some(if boards.len() == 1 { name } else { format!("{}, {name}", place + 1) })
+        }))
     }
-}
 
-impl Ruleset for Random {
-    serves!(solve);
-}
-
-impl Solve for Random {
-    fn solve(&self, options: &Options) -> Result<Solution> {
-        let ((top, bottom), budget) = (self.p, options.budget());
-        let chance = |chance: f64| {
-            Facts::new().with("chance", chance).shown_as(format!("{chance:.6} that the second player wins"))
+    fn after(&self, position: &[Text], name: Text) -> Result<(Vec<String>, bool)> {
+        let boards = self.boards(position)?;
+        let (place, name) = match name.as_str().find([',', ' ']) {
+            _ if boards.len() == 1 => (0, name),
+            Some(at) => (
+                name.slice(0..at).bounded("the number of the graph", 1, boards.len() as u64)? as usize - 1,
+                name.skip(at + 1).trim(),
+            ),
+            None => {
+                return Err(name
+                    .error("give the number of the graph, and then the vertex")
+                    .with_help("named graphs count first, in their order, and all edges last"));
+            }
         };
-        if self.n <= random::MOST_EXACT && !options.has(&SAMPLES) && !options.has(&SEED) {
-            let counts = random::losing_counts(self.n, budget)?;
-            let (edges, power) = (counts.len() - 1, |base: u64, exponent| UBig::from(base).pow(exponent));
-            let ways: UBig = counts
-                .iter()
-                .enumerate()
-                .map(|(k, count)| power(top, k) * power(bottom - top, edges - k) * count)
-                .sum();
-            let near = ((&ways << 200) / power(bottom, edges)).to_f64().value() / 2_f64.powi(200);
-            let facts = chance(near)
-                .with("exact", in_lowest_terms(ways, power(bottom, edges)))
-                .with("p_counts", counts);
-            return Ok(Solution::new(Claim::proved("table"), None, facts));
-        }
-        let samples = options
-            .read(&SAMPLES, |typed| typed.bounded("the number of samples", 1, 1 << 50))?
-            .unwrap_or(1000);
-        let seed = options.seed()?;
-        let (mut done, mut lost) = (0_u64, 0.0);
-        let sampled = random::sample(self.n, top as f64 / bottom as f64, samples, seed, budget, |loses| {
-            (done, lost) = (done + 1, lost + f64::from(loses));
-        });
-        let claim = sampled
-            .map(|()| Claim::new(Status::Estimated, "sampling"))
-            .or_else(|error| Claim::stopped("sampling", error))?;
-        // Two imagined wins and losses keep the error above zero when all samples agree.
-        let (count, share) = (done as f64 + 4.0, (lost + 2.0) / (done as f64 + 4.0));
-        let error = (share * (1.0 - share) / count).sqrt();
-        let estimate =
-            chance(lost / done as f64).with("standard_error", error).shown_as(format!("{error:.6}"));
-        Ok(Solution::new(
-            claim,
-            None,
-            if done > 0 { estimate } else { Facts::new() }.with("samples", done).with("seed", seed),
-        ))
+        let board = &boards[place];
+        let vertex = (0..board.0.order()).find(|&vertex| board::name(board, vertex) == name.as_str());
+        let vertex = vertex
+            .filter(|&vertex| board.0.in_play(vertex))
+            .ok_or_else(|| name.error(format!("no vertex `{name}` is in play")))?;
+        Ok((board::without(&boards, place, vertex), false))
     }
 }

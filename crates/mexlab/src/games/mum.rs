@@ -153,7 +153,7 @@ impl Solve for Game {
             .with("rule", rule)
             .with("heaps", count)
             .with("to", most)
-            .with("count", census.positions);
+            .with("position_count", census.positions);
         for (key, against) in
             [("p_is_product_1", census.against_outcome), ("mumber_is_product", census.against_mumber)]
         {

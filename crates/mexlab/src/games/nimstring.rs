@@ -4,14 +4,14 @@ use std::fmt;
 
 use mexlab_boards::nimstring::{self, Nimstring, Tie};
 use mexlab_core::{Arguments, Datum, Error, Result, Text};
-use mexlab_search::edges::Edges;
+use mexlab_search::edges::{self, Edges};
 
 use super::searched;
 use crate::{
     Options, Verdict,
     flags::OUTCOMES,
     registry::Entry,
-    ruleset::{Play, Ruleset, serves},
+    ruleset::{Narrator, Play, Ruleset, serves},
 };
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
@@ -28,24 +28,47 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
     build: |arguments, _| arguments.required([]).map(|[]| Box::new(Game) as Box<dyn Ruleset>),
 }];
 
+/// More than the 128 strings of a search can hold.
+const MOST_COINS: usize = 1000;
+
 struct Game;
 
 /// The strings so far, each with its name.
 #[derive(Default)]
 struct Strings {
     ties: Vec<(Tie, String)>,
-    coins: usize,
     parts: usize,
     /// Where the strings of the last part start, if it is a board.
     board: Option<usize>,
+    /// The rows, columns and first coin of each board.
+    boards: Vec<[usize; 3]>,
+    /// The name of each coin that is on no board, with the primes of its part.
+    coin_names: Vec<Option<String>>,
+}
+
+/// The strings of a board, each with the name of its line.
+fn lines(rows: usize, columns: usize) -> impl Iterator<Item = (Tie, String)> {
+    let dot = |(column, row): (usize, usize)| format!("{}{}", char::from(b'a' + column as u8), row + 1);
+    nimstring::board(rows, columns)
+        .into_iter()
+        .map(move |(tie, [a, b])| (tie, format!("{}-{}", dot(a), dot(b))))
 }
 
 impl Strings {
-    fn add(&mut self, coins: usize, ties: impl IntoIterator<Item = (Tie, String)>) {
-        let (first, mark) = (self.coins, "'".repeat(self.parts));
+    fn add(&mut self, coins: Vec<Option<String>>, ties: impl IntoIterator<Item = (Tie, String)>) {
+        let (first, mark) = (self.coin_names.len(), "'".repeat(self.parts));
         self.ties
             .extend(ties.into_iter().map(|((a, b), name)| ((first + a, b.map(|b| first + b)), name + &mark)));
-        (self.coins, self.parts) = (first + coins, self.parts + 1);
+        for name in coins {
+            let primed = |mut name: String| {
+                while self.coin_names.iter().flatten().any(|other| *other == name) {
+                    name.push('\'');
+                }
+                name
+            };
+            self.coin_names.push(name.map(primed));
+        }
+        self.parts += 1;
     }
 
     fn add_named(&mut self, name: Text, arguments: Arguments) -> Result<()> {
@@ -56,17 +79,18 @@ impl Strings {
             let [rows, columns] =
                 arguments.required(["rows", "columns"])?.map(|side| side.bounded("a side", 1, 25));
             let (rows, columns) = (rows? as usize, columns? as usize);
-            let dot =
-                |(column, row): (usize, usize)| format!("{}{}", char::from(b'a' + column as u8), row + 1);
-            let lines = nimstring::board(rows, columns).into_iter();
-            self.add(rows * columns, lines.map(|(tie, [a, b])| (tie, format!("{}-{}", dot(a), dot(b)))));
+            self.boards.push([rows, columns, self.coin_names.len()]);
+            self.add(vec![None; rows * columns], lines(rows, columns));
             return Ok(());
         };
         let len = arguments.required(["k"])?[0].bounded("the number of coins", least, 127)? as usize;
         let ends = if least == 1 { vec![(0, None), (len - 1, None)] } else { vec![(len - 1, Some(0))] };
         let name =
             |(a, b): Tie| format!("{}-{}", a + 1, b.map_or("ground".to_owned(), |b| (b + 1).to_string()));
-        self.add(len, (1..len).map(|coin| (coin - 1, Some(coin))).chain(ends).map(|tie| (tie, name(tie))));
+        self.add(
+            (1..=len).map(|coin| Some(coin.to_string())).collect(),
+            (1..len).map(|coin| (coin - 1, Some(coin))).chain(ends).map(|tie| (tie, name(tie))),
+        );
         Ok(())
     }
 
@@ -80,7 +104,15 @@ impl Strings {
                 .error(format!("`{place}` has a loop: a string joins a coin to another, or to the ground"))),
         };
         let ties = list.edges.iter().map(tie).collect::<Result<Vec<_>>>()?;
-        self.add(list.names.len(), ties);
+        if list.names.len() > MOST_COINS {
+            return Err(
+                list.names[MOST_COINS].error(format!("the position is past the limit of {MOST_COINS} coins"))
+            );
+        }
+        self.add(
+            (0..list.names.len()).map(|at| coin(at).map(|at| list.names[at].as_str().to_owned())).collect(),
+            ties,
+        );
         Ok(())
     }
 
@@ -103,6 +135,27 @@ impl Strings {
         Ok(())
     }
 
+    /// The operands that read back as the position after a cut: loose strings, then each board with its drawn lines.
+    fn without(&self, cut: usize) -> Vec<String> {
+        let left =
+            Vec::from_iter(self.ties.iter().enumerate().filter(|&(at, _)| at != cut).map(|(_, tie)| tie));
+        let name = |coin: usize| self.coin_names[coin].as_deref().map(edges::written);
+        let loose = |&&((a, b), _): &&(Tie, String)| {
+            Some(format!("{}-{}", name(a)?, b.map_or(Some("ground".to_owned()), name)?))
+        };
+        let mut parts = Vec::from_iter(left.iter().filter_map(loose));
+        for &[rows, columns, first] in &self.boards {
+            let uncut = |line: &str| {
+                left.iter().any(|((coin, _), name)| {
+                    (first..first + rows * columns).contains(coin) && name.trim_end_matches('\'') == line
+                })
+            };
+            parts.push(format!("board({rows},{columns})"));
+            parts.extend(lines(rows, columns).map(|line| line.1).filter(|line| !uncut(line)));
+        }
+        searched::operands(parts)
+    }
+
     fn read(position: &[Text]) -> Result<Self> {
         let (mut strings, mut typed) = (Self::default(), Edges::default());
         for &part in position {
@@ -118,7 +171,7 @@ impl Strings {
             }
         }
         strings.add_listed(&typed)?;
-        if strings.ties.is_empty() && strings.board.is_none() {
+        if strings.ties.is_empty() && strings.board.is_none() && !searched::is_empty(position) {
             return Err(Error::input("the position has no string")
                 .with_help("give 'board(2,3)', or strings like a-b b-ground"));
         }
@@ -133,12 +186,13 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    serves!(play);
+    serves!(play, narrator);
 }
 
 impl Play for Game {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
-        let (ties, names): (Vec<Tie>, Vec<String>) = Strings::read(position)?.ties.into_iter().unzip();
+        let (strings, mut cuts) = (Strings::read(position)?, Vec::new());
+        let (ties, names): (Vec<Tie>, Vec<String>) = strings.ties.iter().cloned().unzip();
         let mut game = Nimstring::new(&ties, options.budget())?;
         let verdict =
             searched::verdict("search", Datum::list(position.iter().map(|part| part.as_str())), |verdict| {
@@ -150,11 +204,42 @@ impl Play for Game {
                 {
                     if game.wins(string)? {
                         let again = if game.frees(string) { " (and move again)" } else { "" };
+                        cuts.push(string);
                         searched::add_move(verdict, name.as_str().into(), format!("cut {name}{again}"));
                     }
                 }
                 Ok(())
             })?;
-        Ok(Verdict { details: searched::searched(game.searched(), &verdict.claim), ..verdict })
+        let verdict = Verdict { details: searched::searched(game.searched(), &verdict.claim), ..verdict };
+        Ok(searched::reaching(verdict, Some(cuts.iter().map(|&cut| strings.without(cut)))))
+    }
+}
+
+impl Narrator for Game {
+    fn verb(&self) -> &'static str {
+        "cut"
+    }
+
+    fn any_move(&self, position: &[Text]) -> Result<Option<String>> {
+        Ok(Strings::read(position)?.ties.into_iter().next().map(|tie| tie.1))
+    }
+
+    fn after(&self, position: &[Text], name: Text) -> Result<(Vec<String>, bool)> {
+        let strings = Strings::read(position)?;
+        let same = |other: &str| {
+            let bare = other.trim_end_matches('\'');
+            let reversed = bare.split_once('-').map(|(a, b)| format!("{b}-{a}{}", &other[bare.len()..]));
+            other == name.as_str() || reversed.as_deref() == Some(name.as_str())
+        };
+        let cut = strings.ties.iter().position(|tie| same(&tie.1)).ok_or_else(|| {
+            let some = Vec::from_iter(strings.ties.iter().take(8).map(|tie| tie.1.as_str()));
+            name.error(format!("no string `{name}` is uncut"))
+                .with_help(format!("you can cut {}", some.join(", ")))
+        })?;
+        let (a, b) = strings.ties[cut].0;
+        let is_freed = |coin: usize| {
+            strings.ties.iter().filter(|((a, b), _)| *a == coin || *b == Some(coin)).count() == 1
+        };
+        Ok((strings.without(cut), is_freed(a) || b.is_some_and(is_freed)))
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     Options, Solution, Verdict,
     flags::{Flag, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Unfold, serves},
+    ruleset::{Narrator, Play, Ruleset, Solve, Unfold, serves},
 };
 
 const EXTENSIONS: Flag =
@@ -60,6 +60,12 @@ impl Names {
         }
     }
 
+    fn set(&self, members: &[&str]) -> Option<u64> {
+        members
+            .iter()
+            .try_fold(0, |set, member| Some(set | 1 << self.0.iter().position(|name| name == member)?))
+    }
+
     fn all(&self, sets: impl IntoIterator<Item = u64>) -> Vec<String> {
         sets.into_iter().map(|set| self.of(set)).collect()
     }
@@ -95,9 +101,35 @@ fn each_set(position: &[Text], mut visit: impl FnMut(Text, Vec<&str>) -> Result<
     })
 }
 
+/// A position, with the sets that were named to reach it from a start.
+struct Position {
+    complex: Complex,
+    names: Names,
+    named: Option<Vec<u64>>,
+}
+
+impl Position {
+    /// The operands that read back as this, or as what is left after naming `face`.
+    fn written(&self, face: Option<u64>) -> Vec<String> {
+        match &self.named {
+            Some(named) => self.names.all(named.iter().copied().chain(face)),
+            None => {
+                let left = face.map_or(self.complex.clone(), |face| self.complex.without(face));
+                searched::operands(self.names.all(left.facets().iter().copied()))
+            }
+        }
+    }
+}
+
 impl Game {
-    fn read(&self, position: &[Text]) -> Result<(Complex, Names)> {
-        let Some((n, k)) = self.0 else { return Self::read_complex(position) };
+    fn read(&self, position: &[Text]) -> Result<Position> {
+        let Some((n, k)) = self.0 else {
+            return Self::read_complex(position).map(|(complex, names)| Position {
+                complex,
+                names,
+                named: None,
+            });
+        };
         if n >= 8 && k >= 3 && position.is_empty() {
             return Err(Error::input(
                 "the start with n of 8 or more is past any search: it has about 10^18 positions",
@@ -105,28 +137,28 @@ impl Game {
         }
         let (mut complex, names) =
             (Complex::skeleton(n, k)?, Names((1..=n).map(|name| name.to_string()).collect()));
+        let mut named = Vec::new();
         each_set(position, |word, members| {
             if n > 9 && members.len() > 1 && word.inside_brackets().is_none() {
                 return Err(word.error("with more than 9 elements, write a set in braces, like {1,10}"));
             }
-            let bit =
-                |set: u64, member: &&str| Some(set | 1 << names.0.iter().position(|name| name == member)?);
-            let set = members
-                .iter()
-                .try_fold(0, bit)
-                .ok_or_else(|| word.error(format!("the elements are 1 to {n}")))?;
+            let set = names.set(&members).ok_or_else(|| word.error(format!("the elements are 1 to {n}")))?;
             if !complex.holds(set) {
                 return Err(word.error(format!(
                     "`{word}` may not be named: it is too large, or contains an earlier set"
                 )));
             }
             complex = complex.without(set);
+            named.push(set);
             Ok(())
         })?;
-        Ok((complex, names))
+        Ok(Position { complex, names, named: Some(named) })
     }
 
     fn read_complex(position: &[Text]) -> Result<(Complex, Names)> {
+        if searched::is_empty(position) {
+            return Ok((Complex::new(Vec::new())?, Names(Vec::new())));
+        }
         let mut sets: Vec<Vec<String>> = Vec::new();
         each_set(position, |word, members| {
             if (1..members.len().min(64)).any(|at| members[..at].contains(&members[at])) {
@@ -166,40 +198,70 @@ impl fmt::Display for Game {
 }
 
 impl Ruleset for Game {
-    serves!(solve, play, unfold);
+    serves!(solve, play, narrator, unfold);
 }
 
 impl Unfold for Game {
     fn unfold(&self, position: Text, budget: &Budget) -> Result<Dag> {
-        self.read(&[position])?.0.unfold(budget)
+        self.read(&[position])?.complex.unfold(budget)
     }
 }
 
 impl Play for Game {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
-        let (complex, names) = self.read(position)?;
-        let mut search = Search::new(&complex, options.budget());
-        let verdict = searched::verdict("search", names.all(complex.facets().iter().copied()), |verdict| {
+        let position = self.read(position)?;
+        let Position { complex, names, named } = &position;
+        let (mut search, mut faces) = (Search::new(complex, options.budget()), Vec::new());
+        let verdict = searched::verdict("search", position.written(None), |verdict| {
             // The winner comes first, since it often costs far less than the value.
-            let losing = search.loses(&complex)?;
+            let losing = search.loses(complex)?;
             searched::decide(verdict, losing);
             for face in complex.faces().into_iter().filter(|_| !losing) {
                 if search.loses(&complex.without(face))? {
+                    faces.push(face);
                     searched::add_move(verdict, names.of(face).into(), format!("name {}", names.of(face)));
                 }
             }
             verdict.value =
-                (losing || !options.has(&OUTCOMES)).then(|| search.nim_value(&complex)).transpose()?.into();
+                (losing || !options.has(&OUTCOMES)).then(|| search.nim_value(complex)).transpose()?.into();
             Ok(())
         })?;
         let stars = names.all(complex.binary_stars().into_iter().map(|[x, y]| 1 << x | 1 << y));
-        let (plain, reduced) = (stars.is_empty(), names.all(complex.reduced().facets().iter().copied()));
+        let (plain, reduced) =
+            (stars.is_empty(), names.all(complex.clone().reduced().facets().iter().copied()));
         let details = Facts::new()
+            .with("faces", names.all(complex.facets().iter().copied()))
+            .hidden_if(named.is_none())
             .with("binary_stars", stars)
             .hidden_if(plain)
             .with("reduced", reduced)
             .hidden_if(plain);
-        Ok(Verdict { details: details.and(searched::searched(search.searched(), &verdict.claim)), ..verdict })
+        let details = details.and(searched::searched(search.searched(), &verdict.claim));
+        let reached = faces.iter().map(|&face| position.written(Some(face)));
+        Ok(searched::reaching(Verdict { details, ..verdict }, Some(reached)))
+    }
+}
+
+impl Narrator for Game {
+    fn verb(&self) -> &'static str {
+        "name"
+    }
+
+    fn any_move(&self, position: &[Text]) -> Result<Option<String>> {
+        self.read(position)
+            .map(|position| position.complex.facets().first().map(|&face| position.names.of(face)))
+    }
+
+    fn after(&self, position: &[Text], name: Text) -> Result<(Vec<String>, bool)> {
+        let (position, mut sets) = (self.read(position)?, Vec::new());
+        read_sets(name, &mut |_, members| {
+            sets.push(position.names.set(&members));
+            Ok(())
+        })?;
+        match sets[..] {
+            [Some(face)] if position.complex.holds(face) => Ok((position.written(Some(face)), false)),
+            _ => Err(name.error("that is not one set that may be named")),
+        }
     }
 }
 
@@ -216,7 +278,7 @@ impl Solve for Game {
                 Facts::new().with("linear_extensions", extensions()?),
             ));
         }
-        let (start, names) = self.read(&[])?;
+        let Position { complex: start, names, .. } = self.read(&[])?;
         let mut search = Search::new(&start, options.budget());
         let (mut openings, mut lines, mut won) = (Vec::<Datum>::new(), Vec::new(), false);
         let mut open = |size: usize| {

@@ -5,14 +5,14 @@ use std::{cell::Cell, fmt};
 use mexlab_boards::zeckendorf::{self, Direction, FIBONACCI, MOST_TOTAL, Method, Pieces};
 use mexlab_core::{Arguments, Budget, Claim, Datum, Error, Facts, Outcome, Result, Sink, Terms, Text, UBig};
 use mexlab_plot::Figure;
-use mexlab_search::dag::Dag;
+use mexlab_search::{Impartial, Successors, dag::Dag};
 
 use super::tabled;
 use crate::{
     Kind, Layout, Moves, Options, Solution, Verdict,
     flags::{Flag, METHOD, OUTCOMES},
     registry::Entry,
-    ruleset::{Play, Ruleset, Solve, Unfold, Values, serves},
+    ruleset::{Narrator, Play, Ruleset, Solve, Unfold, Values, serves},
 };
 
 const GAMES: Flag = Flag::switch("games", "Count the complete games even where n is past 150").of(&["solve"]);
@@ -71,7 +71,9 @@ struct Game {
 }
 
 fn method(options: &Options) -> Result<Option<Method>> {
-    options.choice(&METHOD, &[("sweep", Method::Sweep), ("search", Method::Search)])
+    Ok(options
+        .choice(&METHOD, &[("auto", None), ("sweep", Some(Method::Sweep)), ("search", Some(Method::Search))])?
+        .flatten())
 }
 
 /// Reads pieces such as `8 2`, `8+2` or `2+8x1`.
@@ -142,6 +144,36 @@ impl Ruleset for Game {
 
     fn as_solve(&self) -> Option<&dyn Solve> {
         (!matches!((self.direction)(0), Direction::BuildUp(_))).then_some(self)
+    }
+
+    fn as_narrator(&self) -> Option<&dyn Narrator> {
+        self.as_solve().and(Some(self))
+    }
+}
+
+impl Game {
+    fn options(&self, position: &[Text]) -> Result<Vec<Pieces>> {
+        let ((direction, from), mut options) = (self.read(position)?, Successors::default());
+        direction.options(&from, &mut options).map(|()| options.iter().flatten().cloned().collect())
+    }
+}
+
+impl Narrator for Game {
+    fn verb(&self) -> &'static str {
+        "move to"
+    }
+
+    fn any_move(&self, position: &[Text]) -> Result<Option<String>> {
+        Ok(self.options(position)?.first().map(Pieces::to_string))
+    }
+
+    fn after(&self, position: &[Text], name: Text) -> Result<(Vec<String>, bool)> {
+        let (legal, wanted) = (self.options(position)?, pieces(&[name])?);
+        if legal.contains(&wanted) {
+            return Ok((vec![wanted.to_string()], false));
+        }
+        let some = Vec::from_iter(legal.iter().take(8).map(Pieces::to_string));
+        Err(name.error("that is not a legal move").with_help(format!("you can move to {}", some.join(", "))))
     }
 }
 
@@ -227,11 +259,14 @@ impl Solve for Game {
         let mut count = || {
             counts = (n <= 1_000_000).then(|| zeckendorf::counts(n, budget)).transpose()?;
             games = (n <= 150 || options.has(&GAMES)).then(|| zeckendorf::games(n, budget)).transpose()?;
+            let claim =
+                Claim::proved("count").noting("the lengths are by the theorems of Cusenza and others");
             if n <= 300 || direction == Direction::Forward || options.has(&METHOD) {
                 let judged = direction.judge(&direction.start(n), method(options)?, true, budget)?;
                 outcome = Some(Outcome::impartial(judged.value.losing));
+                return Ok(claim.and(judged.claim));
             }
-            Ok(Claim::proved("count").noting("the lengths are by the theorems of Cusenza and others"))
+            Ok(claim)
         };
         let claim = count().or_else(|error| Claim::stopped("count", error))?;
         let ((positions, moves), bound) = (counts.unzip(), zeckendorf::length_bound(n));

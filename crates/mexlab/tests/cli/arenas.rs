@@ -12,7 +12,7 @@ const GAME: &str = "'parity 4; 0 2 0 1,2; 1 1 1 0,1; 2 3 1 3; 3 4 0 2,1; 4 5 1 0
 fn parity_games_give_winners_and_strategies() {
     for algorithm in ["auto", "zielonka", "pp", "pp+", "dp", "tl", "rtl"] {
         let expected = json!({"winners": [0, 1, 0, 0, 1], "strategy": [2, 1, null, 2, 4], "valid": true});
-        assert_answer(&format!("arena parity {GAME} --algorithm {algorithm} --verify"), expected);
+        assert_answer(&format!("arena parity {GAME} --method {algorithm} --verify"), expected);
     }
     assert_answer(
         "arena parity 'start 9; 9 1 0 5; 5 0 0 9;'",
@@ -22,8 +22,13 @@ fn parity_games_give_winners_and_strategies() {
         r#"arena parity '{"owners":[0,0],"successors":[[0,1],[0]],"buchi":[1]}'"#,
         json!({"strategy": [1, 0]}),
     );
+    assert_answer(&format!("arena parity {GAME} --at 4"), json!({"start": 4, "winner": 1}));
+    assert_answer(
+        "arena parity '0 0 0 1,3; 1 3 1 0,2; 2 2 0 2,1; 3 1 1 3,4; 4 4 1 0,5; 5 5 0 4,5;'",
+        json!({"winners": [1, 1, 0, 1, 1, 1]}),
+    );
     assert_refused("arena parity 'parity 99999999999; 0 1 0 7;'", "successor 7");
-    assert_refused(&format!("arena parity {GAME} --compare --algorithm pp"), "does not apply");
+    assert_refused(&format!("arena parity {GAME} --method all --verify"), "does not go with");
 }
 
 #[test]
@@ -50,8 +55,11 @@ fn a_wrong_solution_fails_and_a_stop_is_unknown() {
         (1, &json!([4]))
     );
     let game = run("arena two-counters 60").out;
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("whole.sol"), "kept").unwrap();
     let stopped =
-        run_in(tempfile::tempdir().unwrap().path(), "arena parity - --algorithm pp --time-limit 0.1s", &game);
+        run_in(folder.path(), "arena parity - --method pp --time-limit 0.1s --out whole.sol", &game);
+    assert_eq!(fs::read_to_string(folder.path().join("whole.sol")).unwrap(), "kept");
     assert!(stopped.status == 3 && stopped.out.contains("unknown"), "{}", stopped.out);
 }
 
@@ -63,6 +71,7 @@ fn ranked_games_give_values_bounds_and_costs() {
         json!({"values": [5, "inf", 5, "inf", 0], "within_bound": [4]}),
     );
     assert_answer(&format!("{ranks} --cost lim --prefix 0,2 --cycle 4"), json!({"cost": 0}));
+    assert_answer(&format!("{ranks} --at 2"), json!({"value": 5}));
     assert_refused(&format!("{ranks} --cycle 0,2"), "2 -> 0");
     assert_refused(&ranks.replace("priorities", "priorites"), "did you mean `priorities`?");
     let requests = r#"arena ranked '{"owners":[0,0,0,0],"successors":[[1],[2,3],[1],[1]],"start":0,
@@ -115,5 +124,6 @@ fn equilibria_give_allocations_and_faults() {
         json!({"inefficient": [[2, 6]], "money_hurts": [{"player": "White", "at": 4}]}),
     );
     assert_refused(wide, "--chips");
+    assert!(run("arena equilibrium '[(1,2),(2,1)]' --chips 10^70000").out.contains("000..."));
     assert_refused(r#"arena equilibrium '{"successors":[[0]],"utilities":[null]}'"#, "cycle");
 }

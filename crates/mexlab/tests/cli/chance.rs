@@ -8,7 +8,7 @@ const TORAL: &str = "chance parrondo --p 1,0.16,0.16,0.7";
 
 #[test]
 fn every_spelling_of_a_probability_is_the_same_fraction() {
-    for p in ["1,0.16,4/25,70%", "'[1.0, 16%, 1.6e-01, .7]'", "'1 0.16 0.7'"] {
+    for p in ["1,0.16,4/25,70%", "'[1.0, 16%, 1.6e-01, .7]'", "'1 0.16 0.7'", "'p = (1; 0,16; 1-3/10)'"] {
         assert_answer(
             &format!("chance parrondo --players 4 --p {p} --schedule B"),
             json!({"exact": "2527/31603"}),
@@ -33,6 +33,13 @@ fn each_game_answers() {
 }
 
 #[test]
+fn a_large_ring_that_must_be_trapped_is_not_simulated() {
+    let ring = "chance parrondo --players 100 --p 0,0.9,0.9 --schedule B";
+    assert_answer(ring, json!({"exact": "-1", "status": "proved"}));
+    assert!(run(&format!("{ring} --turns 100")).out.contains("too short"));
+}
+
+#[test]
 fn samples_do_not_depend_on_the_threads() {
     for command in
         [format!("{TORAL} --players 50 --turns 5000"), "chance minmax Ab --rounds 5 --samples 500".into()]
@@ -53,6 +60,7 @@ fn bad_input_is_named() {
     assert_refused("chance coin-race --target 5 --beta 0", "positive");
     assert_refused("chance counters --p 1/2,1/3 --counters 2", "5/6");
     assert_refused("chance counters --p 1/2,1/2 --first 1,2,3", "2 boxes");
+    assert_refused("chance counters --p 1/2,1/2 --counters 100000 --memory-limit 2G", "memory limit");
     assert_refused("chance minmax ba --rounds 2", "unknown variant");
     assert_refused("chance minmax ab --rounds 2 --labels 0101", "9, not 4");
     assert_refused("chance multiplication --base 8 --wins 9", "base 8");

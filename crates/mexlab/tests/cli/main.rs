@@ -6,6 +6,7 @@ mod calculator;
 mod chance;
 mod examples;
 mod heaps;
+mod papers;
 mod partizan;
 mod positions;
 mod signals;

@@ -8,10 +8,10 @@ use crate::support::{assert_answer, assert_refused, json, run, run_in};
 fn grim_reads_any_graph() {
     assert_answer("play grim 'grid(3,3)'", json!({"value": 2}));
     assert_answer("play grim 'path(1000)'", json!({"value": 9}));
-    assert_answer("play grim a-b b-c", json!({"value": 2, "moves": ["b"]}));
+    assert_answer("play grim a-b b-c", json!({"value": 2, "removed": ["b"], "moves": [["{}"]]}));
     assert_answer("play grim IheA@GUAo 'K(3,3)'", json!({"outcome": "P"}));
     assert_answer("play grim 'grid(30,40)'", json!({"outcome": "P", "method": "mirror"}));
-    assert_answer("solve 'random-grim(4, 0.5)'", json!({"exact": "23/64", "chance": 0.359375}));
+    assert_answer("solve 'random-grim(4, 0.5)'", json!({"exact": "23/64", "probability": 0.359375}));
     assert_answer("solve 'random-grim(9)' --samples 9", json!({"status": "estimated"}));
     assert_refused("play grim a-b b-b", "`b` has a loop");
     assert!(run_in(&std::env::temp_dir(), "play grim -", "1 2\n2 3 4\n").err.contains("line 2"));
@@ -19,8 +19,8 @@ fn grim_reads_any_graph() {
 
 #[test]
 fn takeaway_takes_complexes_and_named_sets() {
-    assert_answer("play takeaway 1234 345 56", json!({"value": 3, "moves": ["5", "12", "34"]}));
-    assert_answer("play 'takeaway(4)' 123", json!({"value": 4, "moves": ["4"]}));
+    assert_answer("play takeaway 1234 345 56", json!({"value": 3, "removed": ["5", "12", "34"]}));
+    assert_answer("play 'takeaway(4)' 123", json!({"value": 4, "moves": [["123", "4"]]}));
     assert_answer("solve 'takeaway(4)'", json!({"conjecture_holds": true, "linear_extensions": 1680384}));
     assert_refused("play 'takeaway(4)' 1 12", "may not be named");
     assert_refused("play 'takeaway(8)'", "past any search");
@@ -36,8 +36,50 @@ fn zeckendorf_and_nimstring_have_their_values() {
     assert_refused("play zeckendorf 4", "no Fibonacci number");
     assert_answer("play nimstring 'board(2,3)'", json!({"value": 1}));
     assert_answer("play nimstring 'board(1,2)' a1-b1 a1-a2 b2-a2 b1-c1 c1-c2", json!({"value": "moon"}));
-    assert_answer("play nimstring ground-a a-b", json!({"value": "moon", "moves": ["ground-a"]}));
+    assert_answer("play nimstring ground-a a-b", json!({"value": "moon", "moves": [["a-b"]]}));
     assert_refused("play nimstring 'board(1,1)' a1-b2", "no undrawn line");
+}
+
+#[test]
+fn a_winning_move_reads_back_as_a_lost_position() {
+    for (ruleset, position) in [
+        ("grim", "'path(9)'"),
+        ("grim", "'cycle(5)' 'K(2,2,3)'"),
+        ("grim", "'wheel(7)' 'star(3)' 'complete(4)'"),
+        ("grim", r#"'grid(3,3)' 'grid(2,3)' '"x y"-1' 1-2 2-3"#),
+        ("takeaway", "1234 345 56"),
+        ("takeaway", "{1,10} {2}"),
+        ("takeaway", "1"),
+        ("'takeaway(4)'", "12"),
+        ("nimstring", "'board(1,2)' a1-b1 b1-c1"),
+        ("nimstring", "a-b b-ground a-ground 'chain(3)' 'board(1,1)' a1-b1 'ring(4)'"),
+    ] {
+        let answer = json(&format!("play {ruleset} {position}"));
+        let moves = answer["moves"].as_array().unwrap();
+        assert!(!moves.is_empty() && moves.len() == answer["removed"].as_array().unwrap().len(), "{answer}");
+        for reached in moves {
+            let words = reached.as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+            assert_answer(
+                &format!("play {ruleset} {}", shlex::try_join(words).unwrap()),
+                json!({"outcome": "P"}),
+            );
+        }
+    }
+}
+
+#[test]
+fn searched_games_are_played_to_the_end() {
+    for (game, typed, says) in [
+        ("grim a-b b-c c-d", "x\nhint\nb\n", ["no vertex `x`", "Every move loses", "I win"]),
+        ("grim 'path(3)' 'cycle(4)'", "hint\n1 2\n1\n", ["Delete 1, 2", "I delete", "You move first"]),
+        ("takeaway 12", "hint\n21\n2\n", ["Name 12", "I name 1", "you win"]),
+        ("nimstring ground-a a-b", "b-a\na-ground\n", ["again", "You have no move", "I win"]),
+        ("'zeckendorf(4)'", "3+1\n2+1+1\n", ["not a legal move", "I move to 3+1", "I win"]),
+    ] {
+        let played = run_in(&std::env::temp_dir(), &format!("play {game} --interactive"), typed);
+        let all = played.out + &played.err;
+        assert!(played.status == 0 && says.iter().all(|words| all.contains(words)), "{game}: {all}");
+    }
 }
 
 #[test]
@@ -56,9 +98,9 @@ fn dag_adds_compares_and_classifies() {
     assert_refused("dag 'a->b->a'", "`a` lies on a cycle");
     assert_refused("dag '*2' --day 2", "does not apply");
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(run_in(folder.path(), "dag 'code(77)' --dot g.dot", "").status, 0);
+    assert_eq!(run_in(folder.path(), "dag 'code(77)' --out g.dot", "").status, 0);
     assert!(run_in(folder.path(), "dag @g.dot 'code(77)' --compare", "").out.contains("yes"));
-    for (table, status) in [("from,to\na,b\n", 0), ("to,from\nb,a\n", 2), ("My game\nfrom,to\na,b\n", 2)] {
+    for (table, status) in [("from,to\na,b\n", 0), ("My game\nto,from\nb,a\n", 0), ("u,v\n1,2\n", 2)] {
         std::fs::write(folder.path().join("edges.csv"), table).unwrap();
         assert_eq!(run_in(folder.path(), "dag @edges.csv", "").status, status, "{table}");
     }

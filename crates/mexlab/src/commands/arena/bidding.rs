@@ -33,7 +33,7 @@ pub(in crate::commands) const COMMANDS: &[Command] = &[Command {
     )],
     flags: &[&CHIPS, &TIES, &TO, &AT],
     examples: &[
-        r#"mexlab arena bidding '{"successors":[[0],[1],[0,3],[1,2]],"targets":[0]}' --chips 6"#,
+        r#"mexlab arena bidding '{"successors":[[0],[1],[0,1]],"targets":[0]}' --chips 6"#,
         "mexlab arena bidding tic-tac-toe --chips 8",
         "mexlab arena bidding 1,2:1,3 --to 10 --chips 4",
     ],
@@ -64,8 +64,9 @@ impl Subject {
         let at = |size: Vertex| {
             options.read(&AT, |typed| Ok(typed.bounded("the vertex", 0, u64::from(size) - 1)? as Vertex))
         };
-        let is_ruleset =
-            operand.contains([':', '|']) && !operand.contains('"') && !Path::new(operand).exists();
+        let is_ruleset = operand.contains([':', '|'])
+            && !operand.contains("successors")
+            && !Path::new(operand.trim_start_matches('@')).exists();
         if is_ruleset {
             let ruleset = registry::build(operand, "arena bidding", &[], &options.keeping(|_| false))?;
             let rules = ruleset

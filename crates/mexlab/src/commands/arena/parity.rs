@@ -7,22 +7,25 @@ use mexlab_arenas::{
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Source, Status, file};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
-use super::{or_stopped, table};
+use super::{AT, or_stopped, table};
 use crate::{
     Options, Report,
     commands::Command,
     flags::{Flag, PLOT},
 };
 
-const ALGORITHM: Flag =
-    Flag::valued("algorithm", "NAME", "auto (the default), zielonka, pp, pp+, dp, tl or rtl");
+const METHOD: Flag = Flag::valued(
+    "method",
+    "NAME",
+    "auto (the default), zielonka, pp, pp+, dp, tl or rtl; all shows the work of each",
+);
+const ALGORITHM: Flag = Flag::valued("algorithm", "NAME", "Another name for --method");
 const NO_PREPROCESS: Flag =
     Flag::switch("no-preprocess", "Give the algorithm the whole game, not one component at a time");
 const SOLUTION: Flag = Flag::switch("solution", "Print the solution in PGSolver's format");
 const OUT: Flag = Flag::valued("out", "FILE", "Write the solution to FILE in PGSolver's format");
 const VERIFY: Flag = Flag::switch("verify", "Check the solution with the independent verifier");
 const SUMMARY: Flag = Flag::switch("summary", "Only the counts, with no lists of winners and moves");
-const COMPARE: Flag = Flag::switch("compare", "Run every algorithm, and show the work of each");
 const GAME_OUT: Flag = Flag::valued(OUT.name, "FILE", "Write the game to FILE, which may end in .gz or .bz2");
 const GROWTH: Flag = Flag::switch("growth", "Show the work of each algorithm on TC(1) to TC(N)");
 
@@ -34,13 +37,13 @@ pub(in crate::commands) const COMMANDS: &[Command] = &[
         name: "arena parity",
         about: "Solve a parity game, with strategies",
         operands: &[GAME],
-        flags: &[&ALGORITHM, &NO_PREPROCESS, &SOLUTION, &OUT, &VERIFY, &SUMMARY, &COMPARE],
+        flags: &[&METHOD, &ALGORITHM, &NO_PREPROCESS, &AT, &SOLUTION, &OUT, &VERIFY, &SUMMARY],
         examples: &[
             "mexlab arena two-counters 7 | mexlab arena parity -",
-            "mexlab arena two-counters 7 | mexlab arena parity - --compare --no-preprocess",
+            "mexlab arena two-counters 7 | mexlab arena parity - --method all",
             "echo '0 2 0 1; 1 1 1 0,1;' | mexlab arena parity - --solution",
         ],
-        run: solve,
+        run: |operands, options| or_stopped("auto", solve(operands, options)),
     },
     Command {
         name: "arena verify",
@@ -51,7 +54,7 @@ pub(in crate::commands) const COMMANDS: &[Command] = &[
             "mexlab arena two-counters 3 --out game.pg",
             "mexlab arena parity game.pg --solution | mexlab arena verify game.pg -",
         ],
-        run: verify,
+        run: |operands, options| or_stopped("cycles", verify(operands, options)),
     },
     Command {
         name: "arena two-counters",
@@ -59,7 +62,7 @@ pub(in crate::commands) const COMMANDS: &[Command] = &[
         operands: &[("N", "The number of bits in each counter")],
         flags: &[&GAME_OUT, &GROWTH, &PLOT],
         examples: &["mexlab arena two-counters 2", "mexlab arena two-counters 8 --growth --plot growth.svg"],
-        run: two_counters,
+        run: |operands, options| or_stopped("definition", two_counters(operands, options)),
     },
 ];
 
@@ -94,16 +97,28 @@ fn work_facts(algorithm: Algorithm, counts: Counts) -> Facts {
 }
 
 fn solve(operands: &[&str], options: &Options) -> Result<Report> {
-    let algorithm = options.choice(&ALGORITHM, &Algorithm::ALL)?.unwrap_or(Algorithm::Auto);
+    let flag = if options.has(&METHOD) {
+        options.refuse(&[&ALGORITHM], "does not go with --method").map(|()| &METHOD)?
+    } else {
+        &ALGORITHM
+    };
+    let choices = Vec::from_iter(
+        Algorithm::ALL.map(|(name, one)| (name, Some(one))).into_iter().chain([("all", None)]),
+    );
+    let algorithm = options.choice(flag, &choices)?.unwrap_or(Some(Algorithm::Auto));
     options.path(&OUT).map(file::check_writable).transpose()?;
     let file = read_game(operands[0], options)?;
     let (game, preprocess) = (&file.game, !options.has(&NO_PREPROCESS));
-    if options.has(&COMPARE) {
-        options.refuse(&[&ALGORITHM, &SOLUTION, &OUT, &VERIFY, &SUMMARY], "does not go with --compare")?;
+    let Some(algorithm) = algorithm else {
+        options.refuse(&[&AT, &SOLUTION, &OUT, &VERIFY, &SUMMARY], "does not go with --method all")?;
         return compare(game, preprocess, options.budget());
-    }
+    };
+    let at = options.read(&AT, |typed| {
+        let vertex = file.vertex(typed.bounded("the vertex", 0, u64::MAX)?);
+        vertex.ok_or_else(|| typed.error(format!("the game has no vertex {typed}")))
+    })?;
     let solved = parity::solve(game, algorithm, preprocess, &options.budget().for_search())?;
-    let (solution, start) = (&solved.value.solution, file.start.unwrap_or(0));
+    let (solution, start) = (&solved.value.solution, at.or(file.start).unwrap_or(0));
     let winner = solution.winner(start);
     let mut facts = size(game)
         .and(regions(solution))
@@ -138,7 +153,10 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
         report.passed = flaw.is_none();
         report.facts = report.facts.and(verdict(&file, solution, flaw));
     }
-    if let Some(path) = options.path(&OUT) {
+    // A part of a solution must not replace a whole one.
+    if let Some(path) =
+        options.path(&OUT).filter(|path| solved.claim.status == Status::Proved || !path.is_file())
+    {
         file::write_atomically(path, |out| out.write_all(file.write_solution(solution).as_bytes()))?;
     }
     report.document = options.has(&SOLUTION).then(|| file.write_solution(solution));
@@ -146,8 +164,8 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
 }
 
 fn compare(game: &Game, preprocess: bool, budget: &Budget) -> Result<Report> {
-    let (mut claim, mut records, mut found) = (Claim::proved("compare"), Vec::new(), Facts::new());
-    let mut rows = vec![["algorithm", "steps", "counts"].map(String::from).to_vec()];
+    let (mut claim, mut records, mut found) = (Claim::proved("all"), Vec::new(), Facts::new());
+    let mut rows = vec![["method", "steps", "counts"].map(String::from).to_vec()];
     for (name, algorithm) in Algorithm::ALL {
         let solved = parity::solve(game, algorithm, preprocess, &budget.for_search())?;
         let (counts, finished) = (solved.value.counts, solved.claim.status == Status::Proved);
@@ -155,10 +173,7 @@ fn compare(game: &Game, preprocess: bool, budget: &Budget) -> Result<Report> {
         let named: Vec<String> = named.chain((!finished).then(|| "stopped".to_owned())).collect();
         rows.push(vec![name.to_owned(), counts.steps.to_string(), named.join(", ")]);
         records.push(
-            Facts::new()
-                .with("algorithm", name)
-                .with("finished", finished)
-                .and(work_facts(algorithm, counts)),
+            Facts::new().with("method", name).with("finished", finished).and(work_facts(algorithm, counts)),
         );
         if finished {
             found = regions(&solved.value.solution);
@@ -209,15 +224,14 @@ fn verify(operands: &[&str], options: &Options) -> Result<Report> {
     }
     let file = read_game(operands[0], options)?;
     let solution = file.read_solution(&Input::read(operands[1], options.budget())?)?;
-    let report = parity::verify(&file.game, &solution, options.budget()).map(|flaw| {
+    parity::verify(&file.game, &solution, options.budget()).map(|flaw| {
         let passed = flaw.is_none();
         let facts = verdict(&file, &solution, flaw).and(size(&file.game));
         Report {
             passed,
             ..Report::new(Claim::proved("cycles"), if passed { facts.and(regions(&solution)) } else { facts })
         }
-    });
-    or_stopped("cycles", report)
+    })
 }
 
 fn two_counters(operands: &[&str], options: &Options) -> Result<Report> {
@@ -226,6 +240,7 @@ fn two_counters(operands: &[&str], options: &Options) -> Result<Report> {
         options.refuse(&[&GAME_OUT], "does not go with --growth or --plot")?;
         return growth(bits, options);
     }
+    options.path(&GAME_OUT).map(file::check_writable).transpose()?;
     let file = parity::two_counters(bits, options.budget())?;
     let report = Report::new(Claim::proved("definition"), size(&file.game));
     if let Some(path) = options.path(&GAME_OUT) {
@@ -280,7 +295,7 @@ fn growth(bits: u32, options: &Options) -> Result<Report> {
     let facts = Facts::new()
         .with("work", by_name)
         .shown_as(table([header].into_iter().chain(rows)))
-        .with("counts", "calls for zielonka, promotions for pp, pp+ and dp, and tangles for tl and rtl")
+        .with("units", "calls for zielonka, promotions for pp, pp+ and dp, and tangles for tl and rtl")
         .with("vertices", sizes.clone())
         .hidden();
     let figure = options.has(&PLOT).then(|| {

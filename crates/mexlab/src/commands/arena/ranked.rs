@@ -6,7 +6,7 @@ use mexlab_arenas::{
 };
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Text};
 
-use super::{or_stopped, table};
+use super::{AT, or_stopped, table};
 use crate::{Options, Report, commands::Command, flags::Flag};
 
 const COST: Flag = Flag::valued(
@@ -27,10 +27,10 @@ pub(in crate::commands) const COMMANDS: &[Command] = &[Command {
     name: "arena ranked",
     about: "Values and optimal strategies of ranked, request-response, Muller and fault games",
     operands: &[("ARENA", "A JSON file, - for standard input, or the JSON itself")],
-    flags: &[&COST, &BOUND, &PREFIX, &CYCLE, &REDUCE],
+    flags: &[&COST, &AT, &BOUND, &PREFIX, &CYCLE, &REDUCE],
     examples: &[
-        r#"mexlab arena ranked '{"owners":[1,0,0],"successors":[[0,1],[2],[2]],"ranks":[1,7,2]}' --cost lim"#,
-        r#"mexlab arena ranked '{"owners":[1,0],"successors":[[0,1],[0,1]],"family":[[0],[1]]}' --cost muller"#,
+        r#"mexlab arena ranked '{"owners":[1,0],"successors":[[0,1],[1]],"ranks":[7,2]}'"#,
+        r#"echo '{"owners":[0],"successors":[[0]],"family":[[0]]}' | mexlab arena ranked -"#,
     ],
     run: |operands, options| or_stopped("reduction", run(operands[0], options)),
 }];
@@ -64,7 +64,7 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
     let implied = [("pairs", Kind::Requests), ("family", Kind::Muller), ("faults", Kind::Faults)];
     let implied = implied.into_iter().find(|(key, _)| keys.has(key)).map_or(KINDS[0].1, |(_, kind)| kind);
     if options.has(&CYCLE) {
-        options.refuse(&[&BOUND, &REDUCE], "does not apply to the cost of one play")?;
+        options.refuse(&[&AT, &BOUND, &REDUCE], "does not apply to the cost of one play")?;
     } else {
         options.refuse(&[&PREFIX], "needs --cycle")?;
     }
@@ -72,12 +72,12 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
         Kind::Ranks(measure) => {
             options.refuse(&[&REDUCE], "does not apply to a game that already has ranks")?;
             let game = Ranked::read(keys)?;
-            let start = keys.start(game.graph().size())?;
+            let start = start(keys, game.graph().size(), options)?;
             keys.finish("a game with ranks")?;
             if let Some(play) = play(game.graph(), options)? {
                 return Ok(priced(game.cost(measure, &play)));
             }
-            let optimum = game.solve(measure, options.budget())?;
+            let optimum = game.solve(measure, &options.budget().for_search())?;
             let facts = values(Some(&optimum.values), start.map(|v| optimum.values[v as usize]), options)?;
             Ok(Report::new(Claim::proved("bisection"), facts.with("strategy", optimum.strategy)))
         }
@@ -91,6 +91,11 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
         Kind::Muller => reduced(&Muller::read(keys)?, Muller::solve, Muller::cost, keys, options),
         Kind::Faults => faults(keys, options),
     }
+}
+
+fn start(keys: &mut Description, size: usize, options: &Options) -> Result<Option<Vertex>> {
+    let at = options.read(&AT, |typed| Ok(typed.bounded("the vertex", 0, size as u64 - 1)? as Vertex))?;
+    Ok(at.or(keys.start(size)?))
 }
 
 fn play(graph: &Graph, options: &Options) -> Result<Option<Lasso>> {
@@ -129,7 +134,7 @@ fn reduced<G: Memory>(
     options: &Options,
 ) -> Result<Report> {
     let (graph, budget) = (game.arena().graph(), options.budget().for_search());
-    let start = keys.start(graph.size())?;
+    let start = start(keys, graph.size(), options)?;
     keys.finish("this cost")?;
     if let Some(play) = play(graph, options)? {
         return Ok(priced(price(game, &play)));
@@ -166,7 +171,7 @@ fn reduced<G: Memory>(
 fn faults(keys: &mut Description, options: &Options) -> Result<Report> {
     options.refuse(&[&BOUND, &CYCLE, &REDUCE], "does not apply to faults")?;
     let game = Faults::read(keys)?;
-    let start = keys.start(game.size())?;
+    let start = start(keys, game.size(), options)?;
     keys.finish("a game with faults")?;
     let found = game.solve(options.budget())?;
     let survives = |values: &[Cost]| {

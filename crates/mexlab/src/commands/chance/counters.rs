@@ -149,7 +149,8 @@ fn contest(rules: &Rules, counters: usize, options: &Options, report: &mut Repor
         return Ok(());
     }
     report.claim = Claim::proved("simplex");
-    let contest = Contest::new(rules, counters, options.budget())?;
+    let budget = options.budget().for_search();
+    let contest = Contest::new(rules, counters, &budget)?;
     let (found, unbeaten) = contest.solve(&fastest[0])?;
     learn(report, mixed("equilibrium", &found.first).and(exact("value", &found.value)));
     if contest.is_symmetric() {
@@ -163,8 +164,10 @@ fn contest(rules: &Rules, counters: usize, options: &Options, report: &mut Repor
     if options.has(&MATRIX) || options.has(&PLOT) {
         let matrix = contest.matrix()?;
         let cells = Cells::Scale(matrix.iter().flatten().map(Number::near).collect(), "payoff".to_owned());
-        let axes =
-            (Axis::whole("the second allocation, in order"), Axis::whole("the first allocation").reversed());
+        let axes = (
+            Axis::whole("second allocation, in dictionary order"),
+            Axis::whole("first allocation").reversed(),
+        );
         let panel = Panel::raster(axes.0, axes.1, Raster::new(cells, matrix.len())).square();
         report.figure =
             options.has(&PLOT).then(|| Figure::new(format!("The payoffs with {counters} counters"), [panel]));

@@ -52,7 +52,11 @@ fn run(name: &str, options: &Options, report: &mut Report) -> Result<()> {
     }
     let title = format!("The random min-max game {name}");
     let figure = |series: Vec<Series>| {
-        let panel = Panel::chart(Axis::real("p"), Axis::real("the chance that Bob wins"), series);
+        let panel = Panel::chart(
+            Axis::real("p, the chance that an outcome is Bob's"),
+            Axis::real("the chance that Bob wins"),
+            series,
+        );
         options.has(&PLOT).then(|| Figure::new(&title, [panel]))
     };
     if options.has(&SAMPLES) || options.has(&SEED) || rounds > variant.most_computed() {
@@ -62,12 +66,13 @@ fn run(name: &str, options: &Options, report: &mut Report) -> Result<()> {
     }
     let curve = game.curve(budget)?;
     if let Some(p) = &p {
-        learn(report, real("probability", curve.at(p)?));
         learn(
             report,
             match options.has(&EXACT) || game.outcomes() <= EXACT_UNASKED {
-                true => Facts::new().with("exact", fraction(&game.exact(p, budget)?)),
-                false => small("tolerance", 1e-15),
+                true => game
+                    .exact(p, budget)
+                    .map(|chance| real("probability", chance.near()).with("exact", chance))?,
+                false => real("probability", curve.at(p)?).and(small("tolerance", 1e-15)),
             },
         );
     } else {

@@ -126,7 +126,7 @@ fn read_bits(typed: Text) -> Result<Vec<bool>> {
         for (at, letter) in line.as_str().char_indices().take_while(|(_, letter)| *letter != '#') {
             match letter {
                 '0' | '1' => bits.push(letter == '1'),
-                ' ' | ',' | ';' | '[' | ']' | '(' | ')' | '"' => {}
+                ' ' | ',' | ';' | '[' | ']' | '(' | ')' | '"' | '\'' | '/' | '|' => {}
                 _ => {
                     return Err(line
                         .slice(at..at + letter.len_utf8())

@@ -120,7 +120,10 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         ));
     }
     if let Some(digits) = length {
-        learn(report, Facts::new().with("digits", digits).and(small("error", game.benford_error(digits))));
+        learn(
+            report,
+            Facts::new().with("digits", digits).and(small("tolerance", game.benford_error(digits))),
+        );
         if game
             .numbers(digits)
             .is_ok_and(|numbers| numbers.end * game.intervals().len().max(1) as u64 <= MOST_SWEPT)
@@ -150,7 +153,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     }
     let shares = (0..=100).map(|at| f64::from(at) / 100.0);
     series.push(Series::line("Benford's law", shares.map(|share| ((base as f64).powf(share), share))));
-    let panel = Panel::chart(Axis::real("mantissa"), Axis::real("the chance of at most this"), series);
+    let panel = Panel::chart(Axis::real("mantissa"), Axis::real("cumulative probability"), series);
     report.figure =
         options.has(&PLOT).then(|| Figure::new(format!("The multiplication game in base {base}"), [panel]));
     Ok(())

@@ -94,6 +94,9 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     options.refuse(&[&GRID], "goes with --region")?;
     let (coins, start) = (&options.need(&P, Coins::read)?, options.read(&START, read_start)?);
     let game = Game { coins, schedule, start: start.as_deref() };
+    if options.has(&EXACT) {
+        report.claim.method = "exact";
+    }
     let precision = Precision {
         exact_states: if options.has(&EXACT) { usize::MAX } else { EXACT_UNASKED },
         tolerance: options.read(&TOLERANCE, read_tolerance)?.unwrap_or(1e-10),
@@ -113,6 +116,14 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     let solved = options.has(&TOLERANCE) || options.has(&EXACT);
     if least == most && (sampled || most > SOLVED_UNASKED && !solved) {
         learn(report, Facts::new().with("players", most));
+        if let Some(mean) = game.trapped_mean().filter(|_| !sampled) {
+            options.refuse(&[&STATIONARY, &PLOT], "needs a ring that is solved state by state")?;
+            report.claim = Claim::proved("trap").noting(
+                "in the end all players have the same status and keep it, though that may take very long",
+            );
+            learn(report, real("mean", mean.into()).with("exact", Fraction::from(mean)));
+            return Ok(());
+        }
         return simulate(game, most, options, report);
     }
     options.refuse(&SAMPLING, "needs a single number of --players")?;
@@ -128,13 +139,17 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     let ring = Ring::new(most, coins.is_symmetric(), budget)?;
     let solved = Solved::new(&ring, game, precision, options)?;
     learn(report, Facts::new().with("players", most).with("states", ring.states()).and(solved.facts()));
-    report.claim = solved.claim();
+    report.claim = solved.claim.clone();
     if options.has(&STATIONARY) || options.has(&PLOT) {
         let chances = if solved.mean.exact.is_some() && ring.states() <= precision.exact_states {
             ring.exact_law(game, budget)?.iter().map(|chance| (fraction(chance), chance.near())).collect()
         } else {
             let tolerance = precision.tolerance / 100.0;
-            learn(report, small("stationary_tolerance", tolerance));
+            // A small last step is no bound on the error.
+            learn(
+                report,
+                small("stationary_step", tolerance).with("stationary_status", Status::Observed.to_string()),
+            );
             Vec::from_iter(
                 ring.law(game, tolerance, budget)?.into_iter().map(|chance| (chance.into(), chance)),
             )
@@ -150,8 +165,9 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
             Axis::real("long-run probability"),
             [series],
         );
-        report.figure =
-            options.has(&PLOT).then(|| Figure::new(format!("{most} players, {schedule}"), [panel]));
+        report.figure = options
+            .has(&PLOT)
+            .then(|| Figure::new(format!("Parrondo games on a ring: {most} players, {schedule}"), [panel]));
         let line =
             |(at, (chance, near))| (pair(ring.name(at), chance), format!("{}: {near:.9}", ring.name(at)));
         if options.has(&STATIONARY) {
@@ -165,6 +181,8 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
 struct Solved {
     mean: Mean,
     alone: Option<Mean>,
+    /// The grounds of both.
+    claim: Claim,
 }
 
 impl Solved {
@@ -173,11 +191,12 @@ impl Solved {
         let precision = Precision { exact_states: EXACT_UNASKED, ..precision };
         let alone = (*game.schedule != Schedule::B)
             .then(|| ring.mean(Game { schedule: &Schedule::B, ..game }, precision, options.budget()));
-        Ok(Self { mean, alone: alone.and_then(Result::ok) })
-    }
-
-    fn claim(&self) -> Claim {
-        self.alone.iter().fold(self.mean.claim.clone(), |claim, alone| claim.and(alone.claim.clone()))
+        let claim = match &alone {
+            Some(Ok(alone)) => mean.claim.clone().and(alone.claim.clone()),
+            Some(Err(stop)) if stop.is_stop() => Claim::stopped(mean.claim.method, stop.clone())?,
+            _ => mean.claim.clone(),
+        };
+        Ok(Self { mean, alone: alone.and_then(Result::ok), claim })
     }
 
     fn verdict(&self) -> Option<&'static str> {
@@ -191,11 +210,11 @@ impl Solved {
     fn facts(&self) -> Facts {
         let own = match &self.mean.exact {
             Some(mean) => real("mean", self.mean.value).with("exact", fraction(mean)),
-            None => real("mean", self.mean.value).and(small("error", self.mean.error)),
+            None => real("mean", self.mean.value).and(small("tolerance", self.mean.error)),
         };
         let Some(alone) = &self.alone else { return own };
         own.and(real("mean_of_b", alone.value))
-            .with("error_of_b", alone.error)
+            .with("tolerance_of_b", alone.error)
             .hidden()
             .with("verdict", self.verdict())
     }
@@ -223,9 +242,9 @@ fn table(
         (Facts::new().with("players", *players).and(solved.facts()).into(), line)
     };
     learn(report, listing("table", rows.iter().map(line)));
-    learn(report, small("error", rows.iter().map(|row| row.1.mean.error).fold(0.0, f64::max)));
+    learn(report, small("tolerance", rows.iter().map(|row| row.1.mean.error).fold(0.0, f64::max)));
     report.claim =
-        rows.iter().rev().map(|row| row.1.claim()).reduce(Claim::and).unwrap_or(report.claim.clone());
+        rows.iter().rev().map(|row| row.1.claim.clone()).reduce(Claim::and).unwrap_or(report.claim.clone());
     let own = Series::line(
         game.schedule.to_string(),
         rows.iter().map(|(n, solved)| (*n as f64, solved.mean.value)),
@@ -251,6 +270,10 @@ fn simulate(game: Game, players: usize, options: &Options, report: &mut Report) 
             .and(drawn(runs.value.len(), sampler)),
     );
     report.claim = runs.claim;
+    if report.claim.note.is_none() && game.traps().contains(&true) && !options.has(&LIMIT) {
+        report.claim.note =
+            Some("these runs may be too short to meet the trap in which the ring ends".into());
+    }
     Ok(())
 }
 

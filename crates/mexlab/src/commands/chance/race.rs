@@ -28,14 +28,15 @@ pub(super) const COMMAND: Command = Command {
 const EXACT_UNASKED: usize = 200;
 
 fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let score = |flag: &Flag| options.read(flag, |typed| typed.positive_fraction(flag.name));
+    let score = |flag: &Flag| options.read(flag, |typed| typed.positive_fraction("a score"));
     let (alpha, beta) = (score(&ALPHA)?.unwrap_or(Fraction::ONE), score(&BETA)?.unwrap_or(Fraction::ONE));
-    let race = Race::new(&score(&TARGET)?.unwrap_or(alpha.clone()), &alpha, &beta)?;
+    let target = score(&TARGET)?.unwrap_or(alpha.clone());
+    let race = Race::new(&target, &alpha, &beta)?;
     let limit = real("limit", race.limit()?).and(real("simple_limit", race.simple_limit()));
     if !options.has(&TARGET) {
         options.refuse(&[&P, &EXACT, &LAW, &PLOT], "needs a --target")?;
         learn(report, limit);
-        report.claim = Claim::formula("asymptotic", "four pairs of scores at the target 10000");
+        report.claim = Claim::formula("asymptotic", "four pairs of scores at targets up to 10000");
         return Ok(());
     }
     let (p, budget, (fewest, most)) =
@@ -55,7 +56,8 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         } else {
             report.claim = Claim::proved("binomial");
             learn(report, real("probability", race.chance(p.near(), budget)?).and(small("tolerance", 1e-10)));
-            if !p.is_int() {
+            // Far from its range the approximation is no probability.
+            if race.approximation(p.near()) < 1.0 {
                 learn(report, real("approximation", race.approximation(p.near())));
             }
         }
@@ -92,12 +94,14 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         // A long race leaps to 1 at the very ends, which would flatten the rest.
         let cells = if polynomial.is_some() { 0..=400 } else { 4..=396 };
         let curve = cells.map(|at| f64::from(at) / 400.0).map(|p| Ok((p, race.chance(p, budget)?)));
-        let series =
-            [Series::line("", curve.collect::<Result<Vec<_>>>()?), Series::dots("local minima", minima)];
+        let series = [
+            Series::line("chance", curve.collect::<Result<Vec<_>>>()?),
+            Series::dots("local minima", minima),
+        ];
         let panel =
             Panel::chart(Axis::real("probability of heads"), Axis::real("the first player's chance"), series);
         report.figure =
-            Some(Figure::new(format!("The coin race with alpha = {alpha}, beta = {beta}"), [panel]));
+            Some(Figure::new(format!("The coin race to {target}: alpha = {alpha}, beta = {beta}"), [panel]));
     }
     Ok(())
 }

@@ -58,7 +58,7 @@ pub(super) fn report(
                 .enumerate()
                 .take(20)
                 .map(line)
-                .chain(large.then(|| "... --json lists all".to_owned()))
+                .chain(large.then(|| "... --json gives all".to_owned()))
                 .collect::<Vec<_>>()
                 .join("\n"),
         )

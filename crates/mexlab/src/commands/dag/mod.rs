@@ -12,13 +12,13 @@ use mexlab_search::{
 };
 
 use self::operand::Operand;
-use super::Command;
+use super::{Command, arena::table};
 use crate::{Options, Report, flags::Flag};
 
 const SUM: Flag = Flag::valued("sum", "KIND", "conway (the default), selective or conjunctive");
-const VALUE: Flag = Flag::valued("value", "NAME", "Only outcome, grundy, misere, remoteness or birthday");
+const VALUE: Flag = Flag::valued("value", "NAME", "Only outcome, nim-value, misere, remoteness or birthday");
 const ALL: Flag = Flag::switch("all", "List every position of the game");
-const DOT: Flag = Flag::valued("dot", "FILE", "Write the smallest equivalent graph to FILE");
+const OUT: Flag = Flag::valued("out", "FILE", "Write the smallest equivalent graph to FILE, in DOT");
 const COMPARE: Flag = Flag::switch("compare", "Whether the games have the same canonical form");
 const MORPHISM: Flag =
     Flag::valued("morphism", "MAP", "Check a map from the first game to the second: 'a->x b->y' or @FILE");
@@ -38,7 +38,7 @@ pub(super) const COMMANDS: &[Command] = &[Command {
         "[GAME]...",
         "RULESET[n], a form such as '{0,*2}', edges such as 'a->b b->c', or @FILE[NODE]",
     )],
-    flags: &[&SUM, &VALUE, &ALL, &DOT, &COMPARE, &MORPHISM, &BOUTON, &DAY, &COPIES, &TESTS],
+    flags: &[&SUM, &VALUE, &ALL, &OUT, &COMPARE, &MORPHISM, &BOUTON, &DAY, &COPIES, &TESTS],
     examples: &[
         "mexlab dag 'sub(1,3,4)[9]' 'sub(1,3,4)[12]' --sum conjunctive",
         "mexlab dag 'a->b->c a->c' --all",
@@ -54,7 +54,7 @@ pub(super) const COMMANDS: &[Command] = &[Command {
 /// Each value with its name for `--value` and its key.
 const MEASURES: [(&str, &str, Measure); 5] = [
     ("outcome", "outcome", Measure::Outcome),
-    ("grundy", "value", Measure::Grundy),
+    ("nim-value", "value", Measure::Grundy),
     ("misere", "misere_outcome", Measure::Misere),
     ("remoteness", "remoteness", Measure::Remoteness),
     ("birthday", "birthday", Measure::Birthday),
@@ -82,8 +82,8 @@ fn check(games: usize, options: &Options) -> Result<()> {
         }
         () if options.has(&MORPHISM) => ("`dag --morphism` of two games", games == 2, &[&MORPHISM]),
         () if options.has(&COMPARE) => ("`dag --compare` of two games", games == 2, &[&COMPARE]),
-        () if options.has(&ALL) => ("`dag --all` of one game", games == 1, &[&ALL, &VALUE, &DOT]),
-        () => ("`dag` of one game or more", games > 0, &[&SUM, &VALUE, &DOT]),
+        () if options.has(&ALL) => ("`dag --all` of one game", games == 1, &[&ALL, &VALUE, &OUT]),
+        () => ("`dag` of one game or more", games > 0, &[&SUM, &VALUE, &OUT]),
     };
     if fits {
         options.check(flags, what)
@@ -95,10 +95,11 @@ fn check(games: usize, options: &Options) -> Result<()> {
 /// Keeps in `learnt` what is known before the costly part.
 fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Report> {
     check(operands.len(), options)?;
-    options.path(&DOT).map(file::check_writable).transpose()?;
+    options.path(&OUT).map(file::check_writable).transpose()?;
     let sums = [("conway", Sum::Conway), ("selective", Sum::Selective), ("conjunctive", Sum::Conjunctive)];
     let sum = options.choice(&SUM, &sums)?.unwrap_or(Sum::Conway);
-    let only = options.choice(&VALUE, &MEASURES.map(|(name, _, measure)| (name, measure)))?;
+    let names = MEASURES.map(|(name, _, measure)| (name, measure));
+    let only = options.choice(&VALUE, &[&names[..], &[("grundy", Measure::Grundy)]].concat())?;
     let wanted: Vec<_> = MEASURES
         .iter()
         .filter(|row| only.is_none_or(|only| only == row.2))
@@ -120,7 +121,7 @@ fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Re
     let mut forms = Forms::new(sum, budget);
     let images = games.iter().map(|game| forms.import(&game.dag)).collect::<Result<Vec<_>>>()?;
     if options.has(&ALL) || games.len() == 1 && games[0].root.is_none() && !options.has(&BOUTON) {
-        write_dot(options.path(&DOT), &forms, &images[0])?;
+        write_dot(options.path(&OUT), &forms, &images[0])?;
         return Ok(proved(all_positions(&games[0], &images[0], &forms, &wanted)));
     }
     let root = |(game, images): (&Operand, &Vec<u32>)| Ok(images[game.root()? as usize]);
@@ -139,11 +140,11 @@ fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Re
         *learnt = std::mem::take(learnt)
             .with_some(key, sum.by_parts(measure, of_parts).map(|value| datum(measure, value)));
     }
-    if only.is_some() && learnt.iter().next().is_some() && !options.has(&DOT) {
+    if only.is_some() && learnt.iter().next().is_some() && !options.has(&OUT) {
         return Ok(proved(learnt.clone()));
     }
     let whole = roots[1..].iter().try_fold(roots[0], |sum, &part| forms.add(sum, part))?;
-    write_dot(options.path(&DOT), &forms, &[whole])?;
+    write_dot(options.path(&OUT), &forms, &[whole])?;
     let value = |facts: Facts, &(key, measure)| {
         facts.with(key, datum(measure, forms.dag().measure(measure)[whole as usize].into()))
     };
@@ -157,13 +158,12 @@ fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Re
     let form = forms.writer(ROOM)(whole);
     let facts = facts
         .with("form", form.clone())
-        .shown_as(form.unwrap_or("too long to write; --dot gives its graph".into()));
+        .shown_as(form.unwrap_or("too long to write; --out gives its graph".into()));
     let facts = facts.with_some("code", forms.codes()[whole as usize]).with_some("position_count", positions);
     Ok(proved(facts.with("form_count", forms.dag().followers(&[whole]).len())))
 }
 
 fn all_positions(game: &Operand, images: &[u32], forms: &Forms, wanted: &[(&'static str, Measure)]) -> Facts {
-    const SHOWN: usize = 40;
     let (columns, write) = (
         Vec::from_iter(wanted.iter().map(|&(_, measure)| game.dag.measure(measure))),
         forms.writer(ROOM / 4),
@@ -178,23 +178,11 @@ fn all_positions(game: &Operand, images: &[u32], forms: &Forms, wanted: &[(&'sta
             .fold(Facts::new().with("name", game.name(at)), cell)
             .with("class", images[at])
     };
-    let line = |facts: &Facts, heading: bool| {
-        let cell = |fact: &mexlab_core::Fact| {
-            let word = fact.key.trim_end_matches("_outcome");
-            format!(
-                "{:1$}",
-                if heading { word.to_owned() } else { fact.datum.to_string() },
-                word.len().max(6)
-            )
-        };
-        facts.iter().map(cell).collect::<Vec<_>>().join(" ")
-    };
-    let mut lines = vec![line(&row(0), true)];
-    lines.extend((0..images.len().min(SHOWN)).map(|at| line(&row(at), false)));
-    lines.extend((images.len() > SHOWN).then(|| "... --json lists all".to_owned()));
+    let heading = row(0).iter().map(|fact| fact.key.trim_end_matches("_outcome").to_owned()).collect();
+    let lines = (0..images.len()).map(|at| row(at).iter().map(|fact| fact.datum.to_string()).collect());
     Facts::new()
         .with("positions", Datum::list((0..images.len()).map(|at| row(at).with("form", write(images[at])))))
-        .shown_as(lines.join("\n"))
+        .shown_as(table([heading].into_iter().chain(lines)))
         .with("position_count", images.len())
         .with("form_count", forms.dag().followers(images).len())
 }

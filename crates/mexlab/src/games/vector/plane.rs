@@ -41,7 +41,7 @@ impl Solve for Game {
     fn solve(&self, options: &Options) -> Result<Solution> {
         let mut asked = [ROW, COLUMN, SCHEME, SEGMENTS].into_iter().filter(|flag| options.has(flag));
         if let (Some(one), Some(other)) = (asked.next(), asked.next()) {
-            return Err(Error::input(format!("give --{} or --{}, not both", one.name, other.name)));
+            return Err(Error::input(format!("--{} does not go with --{}", one.name, other.name)));
         }
         let drawn =
             options.has(&PLOT) && self.rules.heaps() == 2 && !options.has(&ROW) && !options.has(&COLUMN);
@@ -168,7 +168,7 @@ impl Game {
         let lines: Vec<String> = segments.iter().map(line).collect();
         let details = Facts::new()
             .with("radius", radius)
-            .with("count", segments.len())
+            .with("segment_count", segments.len())
             .with("segments", Datum::list(segments.iter().map(record)))
             .shown_as(lines.join("\n"));
         let claim = Claim::new(Status::Observed, "segments")

@@ -9,7 +9,7 @@ use mexlab_core::{
     expr::{Expr, Names},
 };
 
-use super::{Game, solve::BELOW};
+use super::{Game, solve::MAX_MOVE};
 use crate::{
     Options,
     flags::{METHOD, OUTCOMES},
@@ -161,8 +161,8 @@ pub(in crate::games) const ENTRIES: &[Entry] = &[
         rules: "K-Wythoff Nim with extra moves. For each i from 1 to K - 1, start from (F, G) = (0, i + 1) and repeat \
                 (F, G) -> (F + G, KF + (K+1)G + i); each new pair gives the move {F, G - 1}. The rules are reconstructed.",
         source: "Larsson and Weimerskirch, arXiv 1302.0271",
-        examples: &["mexlab play 'cf-wythoff(2)' 9 25", "mexlab solve 'cf-wythoff(4)' --below 200"],
-        flags: &[&OUTCOMES, &METHOD, &PAIRS, &UP_TO, &BELOW],
+        examples: &["mexlab play 'cf-wythoff(2)' 9 25", "mexlab solve 'cf-wythoff(4)' --max-move 200"],
+        flags: &[&OUTCOMES, &METHOD, &PAIRS, &UP_TO, &MAX_MOVE],
         build: |arguments, options| {
             let k = arguments.required(["k"])?[0].bounded("k", 1, MAX_K)?;
             Game::build(Wythoff::Fraction(k), format!("cf-wythoff({k})"), options)

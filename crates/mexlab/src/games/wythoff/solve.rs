@@ -15,8 +15,8 @@ use crate::{
     ruleset::Solve,
 };
 
-pub(super) const BELOW: Flag =
-    Flag::valued("below", "N", "List the extra moves below N [default: 1000]").of(&["solve"]);
+pub(super) const MAX_MOVE: Flag =
+    Flag::valued("max-move", "N", "List the extra moves with parts up to N [default: 1000]").of(&["solve"]);
 
 /// The pairs on which the modified game is compared with a slope, unless more are listed.
 const COMPARED: usize = 10_000;
@@ -67,10 +67,10 @@ impl Solve for Game {
                 facts = facts.and(modified(beatty, COMPARED.max(last as usize), budget)?);
             }
             (&Wythoff::Fraction(k), _) => {
-                let below =
-                    options.read(&BELOW, |typed| typed.positive("the bound"))?.unwrap_or(1000_u32.into());
-                let extra = wythoff::extra_moves(k, &(IBig::from(below.clone()) - 1), budget)?;
-                facts = facts.with("below", below).with("extra_moves", listed(&extra));
+                let most =
+                    options.read(&MAX_MOVE, |typed| typed.positive("the bound"))?.unwrap_or(1000_u32.into());
+                let extra = wythoff::extra_moves(k, &IBig::from(most.clone()), budget)?;
+                facts = facts.with("max_move", most).with("extra_moves", listed(&extra));
             }
             _ => {}
         }
