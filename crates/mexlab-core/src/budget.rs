@@ -85,6 +85,7 @@ impl Budget {
 
     /// The same limits with the clock started again, for the next line of a prompt.
     #[must_use]
+    #[doc(hidden)]
     pub fn renewed(&self) -> Self {
         self.interrupted.store(false, Relaxed);
         Self { time: self.time.map(|(_, limit)| (Instant::now(), limit)), ..self.clone() }
@@ -92,12 +93,22 @@ impl Budget {
 
     /// The budget for a search that may never end: 60 s, unless a time limit was given.
     #[must_use]
+    #[doc(hidden)]
     pub fn for_search(&self) -> Self {
         Self { time: self.time.or_else(|| Some((Instant::now(), SEARCH_TIME))), ..self.clone() }
     }
 
+    /// The same, but over within `limit` from now.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn at_most(&self, limit: Duration) -> Self {
+        let sooner = self.time.filter(|(start, own)| own.saturating_sub(start.elapsed()) < limit);
+        Self { time: sooner.or_else(|| Some((Instant::now(), limit))), ..self.clone() }
+    }
+
     /// The same with no time limit, for the short work that rounds off an answer already found.
     #[must_use]
+    #[doc(hidden)]
     pub fn without_time_limit(&self) -> Self {
         Self { time: None, ..self.clone() }
     }
@@ -121,11 +132,13 @@ impl Budget {
     }
 
     /// Whether a table of this many bytes is allowed.
+    #[doc(hidden)]
     pub fn fits(&self, bytes: f64) -> bool {
         self.memory.is_none() && bytes <= SURELY_FITS || bytes <= self.memory_limit() as f64
     }
 
     /// Refuses, as bad input, a job whose size is known beforehand and too large. `what` names the table.
+    #[doc(hidden)]
     pub fn admit(&self, bytes: f64, what: impl fmt::Display) -> Result<()> {
         if self.fits(bytes) {
             return Ok(());
@@ -146,6 +159,7 @@ impl Budget {
     }
 
     /// Starts counting a piece of work in `unit`s, such as "heaps".
+    #[doc(hidden)]
     pub fn task(&self, unit: &'static str, total: Option<u64>) -> Task {
         Task { budget: self.clone(), unit, total, done: AtomicU64::new(0) }
     }

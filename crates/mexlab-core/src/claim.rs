@@ -44,6 +44,8 @@ pub struct Claim {
     pub note: Option<String>,
 }
 
+// Users of `mexlab` read claims, and only its own crates make them.
+#[doc(hidden)]
 impl Claim {
     /// A claim with no note.
     pub fn new(status: Status, method: &'static str) -> Self {
@@ -60,13 +62,14 @@ impl Claim {
         Self::new(Status::Formula, method).noting(format!("confirmed by computation for {confirmed}"))
     }
 
-    /// The claim of a partial answer, if `error` is a stop. Any other error is passed on.
+    /// The claim of a partial answer, if `error` is a stop. Any other error is passed on. A method that the
+    /// error names takes the place of `method`.
     pub fn stopped(method: &'static str, error: Error) -> Result<Self> {
         if !error.is_stop() {
             return Err(error);
         }
         let help = error.help().map(|help| format!("; {help}")).unwrap_or_default();
-        Ok(Self::new(Status::Unknown, method).noting(format!("{error}{help}")))
+        Ok(Self::new(Status::Unknown, error.method().unwrap_or(method)).noting(format!("{error}{help}")))
     }
 
     /// Sets the note.

@@ -48,12 +48,13 @@ struct Details {
     message: String,
     place: Option<Place>,
     help: Option<String>,
+    method: Option<&'static str>,
 }
 
 impl Error {
     /// An error of any kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), place: None, help: None }))
+        Self(Box::new(Details { kind, message: message.into(), place: None, help: None, method: None }))
     }
 
     /// Bad input that has no single place in a text.
@@ -67,6 +68,7 @@ impl Error {
     }
 
     /// A failure to `action` ("read", "write") the file at `path`.
+    #[doc(hidden)]
     pub fn file(action: &str, path: &Path, cause: &std::io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
     }
@@ -80,6 +82,7 @@ impl Error {
 
     /// Suggests the name closest to `typed`, or lists the names when none is close.
     #[must_use]
+    #[doc(hidden)]
     pub fn suggesting<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         let typed = typed.to_lowercase();
         let names: Vec<&str> = names.into_iter().collect();
@@ -95,6 +98,18 @@ impl Error {
             }
             None => self,
         }
+    }
+
+    /// Names the method that was at work, for the claim of a partial answer. The first name given stays.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn during(mut self, method: &'static str) -> Self {
+        self.0.method.get_or_insert(method);
+        self
+    }
+
+    pub(crate) fn method(&self) -> Option<&'static str> {
+        self.0.method
     }
 
     /// Points at `place`, unless a more exact place is already known.

@@ -39,6 +39,7 @@ pub struct Fact {
     /// The value.
     pub datum: Datum,
     /// Wording for people, where the datum's own would not do. Empty wording hides the fact from them.
+    #[doc(hidden)]
     pub wording: Option<String>,
 }
 
@@ -48,12 +49,14 @@ pub struct Facts(Vec<Fact>);
 
 impl Facts {
     /// No facts yet.
+    #[doc(hidden)]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Adds a fact.
     #[must_use]
+    #[doc(hidden)]
     pub fn with(mut self, key: impl Into<Cow<'static, str>>, datum: impl Into<Datum>) -> Self {
         self.0.push(Fact { key: key.into(), datum: datum.into(), wording: None });
         self
@@ -61,6 +64,7 @@ impl Facts {
 
     /// Adds a fact if there is one.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_some(self, key: &'static str, datum: Option<impl Into<Datum>>) -> Self {
         match datum {
             Some(datum) => self.with(key, datum),
@@ -70,6 +74,7 @@ impl Facts {
 
     /// Words the last fact for people. The wording may have several lines.
     #[must_use]
+    #[doc(hidden)]
     pub fn shown_as(mut self, wording: impl Into<String>) -> Self {
         if let Some(last) = self.0.last_mut() {
             last.wording = Some(wording.into());
@@ -79,18 +84,21 @@ impl Facts {
 
     /// Keeps the last fact for programs only.
     #[must_use]
+    #[doc(hidden)]
     pub fn hidden(self) -> Self {
         self.shown_as("")
     }
 
     /// Keeps the last fact for programs only, if it would tell a person nothing.
     #[must_use]
+    #[doc(hidden)]
     pub fn hidden_if(self, dull: bool) -> Self {
         if dull { self.hidden() } else { self }
     }
 
     /// Adds more facts after these.
     #[must_use]
+    #[doc(hidden)]
     pub fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self
@@ -114,7 +122,28 @@ impl FromIterator<Fact> for Facts {
 }
 
 impl Datum {
+    /// The integer, if this is one.
+    pub fn as_integer(&self) -> Option<&IBig> {
+        if let Self::Integer(value) = self { Some(value) } else { None }
+    }
+
+    /// The text of words, a fraction or a game value.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) | Self::Fraction(text) | Self::Game(text) = self { Some(text) } else { None }
+    }
+
+    /// The items, if this is a list.
+    pub fn as_list(&self) -> Option<&[Self]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+
+    /// The facts, if this is a record.
+    pub fn as_record(&self) -> Option<&Facts> {
+        if let Self::Record(facts) = self { Some(facts) } else { None }
+    }
+
     /// A list of anything that converts.
+    #[doc(hidden)]
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())
     }

@@ -17,6 +17,7 @@ mod outcome;
 mod set;
 mod terms;
 mod text;
+mod typography;
 pub mod units;
 
 pub use arguments::Arguments;

@@ -12,6 +12,22 @@ pub const MAX_DIGITS: usize = 100_000;
 /// The bit length of 10^`MAX_DIGITS`.
 pub(crate) const MAX_BITS: usize = 332_193;
 
+pub(crate) const LARGE_NUMBERS: &str = "write a large number as 1200000, 1_200_000 or 1.2e6";
+
+/// The groups of digits of `text`, if it is written as a number with its thousands marked.
+pub(crate) fn thousands(text: &str) -> Option<Vec<&str>> {
+    let mark = text.chars().find(|letter| !letter.is_ascii_digit()).filter(|mark| ", '".contains(*mark))?;
+    let fits = |(at, group): (usize, &str)| {
+        let shaped = if at == 0 {
+            (1..=3).contains(&group.len()) && !group.starts_with('0')
+        } else {
+            group.len() == 3
+        };
+        shaped && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    text.split(mark).enumerate().all(fits).then(|| text.split(mark).collect())
+}
+
 /// The refusal of an integer that is too long.
 pub fn past_limit() -> Error {
     Error::input("this number is past the limit of 100,000 digits")
@@ -55,7 +71,20 @@ impl Text<'_> {
         if let (Ok(plain), false) = (self.as_str().parse::<u64>(), self.as_str().starts_with('0')) {
             return Ok(plain.into());
         }
-        Expr::parse(self, &Names::default())?.evaluate_at(&[], self)
+        let text = self.unquoted();
+        if let Some(groups) = thousands(text.as_str()) {
+            // No list is written with a 0 before a number.
+            if let Some(Ok(whole)) = groups[1..]
+                .iter()
+                .any(|group| group.starts_with('0'))
+                .then(|| groups.concat().parse::<IBig>())
+            {
+                return within_limit(whole).map_err(|error| text.locate(error));
+            }
+            let error = text.error(format!("`{text}` is ambiguous: it could be one number or several"));
+            return Err(error.with_help(LARGE_NUMBERS));
+        }
+        Expr::parse(text, &Names::default())?.evaluate_at(&[], text)
     }
 
     /// Reads an integer that is not negative. `what` names it in errors, as in "a heap".

@@ -36,11 +36,13 @@ pub enum Outcome {
 
 impl Outcome {
     /// The outcome of an impartial position, from whether the mover loses.
+    #[doc(hidden)]
     pub fn impartial(losing: bool) -> Self {
         if losing { Self::P } else { Self::N }
     }
 
     /// The outcome, from whether each player wins when moving first.
+    #[doc(hidden)]
     pub fn from_first_moves(left_wins: bool, right_wins: bool) -> Self {
         match (left_wins, right_wins) {
             (true, true) => Self::N,
@@ -56,6 +58,7 @@ impl Outcome {
     }
 
     /// The letter with its meaning, for people.
+    #[doc(hidden)]
     pub fn explained(self) -> &'static str {
         match self {
             Self::P => "P: the player to move loses",

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Error, MAX_NESTING, Place, Result};
+use crate::{Error, MAX_NESTING, Place, Result, typography};
 
 /// A whole argument or file, with typographic look-alikes replaced by their ASCII forms.
 #[derive(Clone, Debug)]
@@ -15,33 +15,12 @@ pub struct Source {
 impl Source {
     /// Text typed or pasted by the user.
     pub fn new(typed: &str) -> Self {
-        let mut content = String::with_capacity(typed.len());
-        let mut letters = typed.chars().peekable();
-        let mut raised = false;
-        while let Some(letter) = letters.next() {
-            let exponent = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == letter);
-            if exponent.is_some() && !raised {
-                content.push('^');
-            }
-            raised = exponent.is_some();
-            match letter {
-                _ if raised => content.extend(exponent.and_then(|digit| char::from_digit(digit as u32, 10))),
-                '\r' if letters.peek() == Some(&'\n') => {}
-                '\\' if matches!(letters.peek(), Some('{' | '}')) => {}
-                '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
-                '…' => content.push_str("..."),
-                '≤' => content.push_str("<="),
-                '≥' => content.push_str(">="),
-                '≠' => content.push_str("!="),
-                _ => content.push(plain_form(letter)),
-            }
-        }
-        Self { file: None, flag: None, content }
+        Self { file: None, flag: None, content: typography::plain(typed, true) }
     }
 
     /// The content of the file called `name`.
     pub fn of_file(name: &str, content: &str) -> Self {
-        Self { file: Some(name.to_owned()), ..Self::new(content) }
+        Self { file: Some(name.to_owned()), flag: None, content: typography::plain(content, false) }
     }
 
     /// The value given to the flag called `name`.
@@ -59,20 +38,6 @@ impl Source {
         for range in ranges {
             self.content.replace_range(range.clone(), &" ".repeat(range.len()));
         }
-    }
-}
-
-fn plain_form(letter: char) -> char {
-    match letter {
-        '\r' | '\n' => '\n',
-        '\u{ff01}'..='\u{ff5e}' => char::from((letter as u32 - 0xfee0) as u8),
-        '−' | '‐' | '‑' => '-',
-        '×' | '·' | '∗' => '*',
-        '、' => ',',
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        _ if letter.is_whitespace() => ' ',
-        _ => letter,
     }
 }
 
@@ -131,6 +96,24 @@ impl<'a> Text<'a> {
             offset += line.len() + 1;
             self.slice(offset - line.len() - 1..offset - 1).trim()
         })
+    }
+
+    /// The lines that say something, without their `#` comments. Markdown's code fences are left out.
+    pub fn content_lines(self) -> impl Iterator<Item = Self> {
+        let lines = self.lines().filter(|line| !line.as_str().starts_with("```"));
+        lines
+            .map(|line| line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim())
+            .filter(|line| !line.as_str().trim_matches([',', ';', '"', ' ']).is_empty())
+    }
+
+    /// Drops one layer of the quotes of a spreadsheet, or the dollars of LaTeX.
+    pub(crate) fn unquoted(self) -> Self {
+        let inside =
+            |quote| self.as_str().strip_prefix(quote)?.strip_suffix(quote).filter(|s| !s.contains(quote));
+        ['"', '\'', '$']
+            .into_iter()
+            .find_map(inside)
+            .map_or(self, |inside| self.slice(1..1 + inside.len()).trim())
     }
 
     /// The trimmed parts between those `separators` that stand outside all brackets.

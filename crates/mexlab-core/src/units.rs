@@ -6,7 +6,7 @@ use crate::{Result, Text};
 
 impl Text<'_> {
     /// Reads `90`, `0.2s`, `500ms`, `5m`, `2h` or `1d`. `none` is a duration that never ends.
-    pub fn duration(self) -> Result<Duration> {
+    pub(crate) fn duration(self) -> Result<Duration> {
         let units: [(&[&str], f64); 5] = [
             (&["ms"], 1e-3),
             (&["", "s", "sec", "secs", "second", "seconds"], 1.0),
@@ -19,7 +19,7 @@ impl Text<'_> {
     }
 
     /// Reads `500M`, `1.5GB`, `2GiB` or a number of bytes. Each unit is 1024 of the one before.
-    pub fn bytes(self) -> Result<u64> {
+    pub(crate) fn bytes(self) -> Result<u64> {
         let units: [(&[&str], f64); 5] = [
             (&["", "b"], 1.0),
             (&["k", "kb", "kib"], 1024.0),
@@ -55,6 +55,12 @@ pub fn show_bytes(bytes: f64) -> String {
         _ if bytes.is_finite() => format!("{bytes:.1e} bytes"),
         _ => "over 1e308 bytes".to_owned(),
     }
+}
+
+/// A whole number by its ends, where all its digits would bury the rest of the line.
+pub fn abridged(number: impl Display) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 24 { digits } else { format!("{}...{}", &digits[..6], &digits[digits.len() - 8..]) }
 }
 
 /// A whole number with its thousands marked, for prose. Data is never written this way.

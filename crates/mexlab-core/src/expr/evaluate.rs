@@ -16,7 +16,7 @@ impl Expr {
     }
 
     /// The same, with errors that point into `text`, which must be the text that was parsed.
-    pub fn evaluate_at(&self, variables: &[IBig], text: Text) -> Result<IBig> {
+    pub(crate) fn evaluate_at(&self, variables: &[IBig], text: Text) -> Result<IBig> {
         self.run(variables).map_err(|(error, step)| text.slice(self.spans[step].clone()).locate(error))
     }
 

@@ -162,10 +162,13 @@ impl<'a> Parser<'a> {
 
     /// Takes the next operator if it binds at least as tightly as `least`.
     fn infix(&mut self, least: u8) -> Option<(u8, Option<Binary>)> {
-        let after_digit = self.text.as_str()[..self.at].ends_with(|c: char| c.is_ascii_digit());
+        let before = &self.text.as_str()[..self.at];
         let rest = self.rest();
         let word = &rest[..word_length(rest)];
-        let juxtaposed = after_digit && self.names.variables.contains(&word);
+        // `2k` and `k(k+1)` are products.
+        let juxtaposed = before.ends_with(|c: char| c.is_ascii_digit() || c == ')')
+            && self.names.variables.contains(&word)
+            || rest.starts_with('(') && !self.names.variables.is_empty();
         let (spelling, level, operator) = match INFIX.iter().find(|entry| starts_with_token(rest, entry.0)) {
             Some(&entry) => entry,
             None if juxtaposed => ("", PRODUCT, Some(Binary::Multiply)),
@@ -197,6 +200,11 @@ impl<'a> Parser<'a> {
         if self.eat("(") {
             self.expression(OR)?;
             return self.close();
+        }
+        // LaTeX writes an exponent in braces.
+        if self.text.as_str()[..start].trim_end().ends_with('^') && self.eat("{") {
+            self.expression(OR)?;
+            return if self.eat("}") { Ok(()) } else { Err(self.expected("`}`")) };
         }
         if self.eat("+") {
             return self.expression(SIGN);

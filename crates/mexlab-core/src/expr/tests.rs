@@ -15,6 +15,9 @@ fn integers_read_as_in_python() {
         ("2.5E+3", "2500"),
         ("5.0", "5"),
         ("007", "7"),
+        ("1,000,000", "1000000"),
+        ("2 500 000", "2500000"),
+        ("$2 \\times 10^{3}$", "2000"),
         ("2**64-1", "18446744073709551615"),
         ("2^3^2", "512"),
         ("-2^2", "-4"),
@@ -35,6 +38,16 @@ fn integers_read_as_in_python() {
 }
 
 #[test]
+fn a_bracket_beside_a_factor_is_a_product() {
+    for (typed, value) in
+        [("k(k+1)/2", 15), ("2(k+1)", 12), ("(k-1)(k+1)", 24), ("(k-1)k^2", 100), ("2^k(k+1)", 192)]
+    {
+        let formula = Expr::parse(Source::new(typed).text(), &Names::variables(&["k"])).unwrap();
+        assert_eq!(formula.evaluate(&[5.into()]).unwrap(), value.into(), "{typed}");
+    }
+}
+
+#[test]
 fn faults_point_at_their_place() {
     for (typed, says, place) in [
         ("1 + 7/2", "exact", "7/2"),
@@ -43,6 +56,7 @@ fn faults_point_at_their_place() {
         ("1e99999999999", "limit", "1e99999999999"),
         ("2.5", "whole", "2.5"),
         ("1.000", "ambiguous", "1.000"),
+        ("1,500", "ambiguous", "1,500"),
         ("3 + x5", "x5", "x5"),
         ("2^-1", "negative", "2^-1"),
         ("(1", "`)`", ""),

@@ -1,6 +1,5 @@
 //! What surrounds the numbers in a file: comments, headings, and the index column of a b-file.
 
-use super::unquoted;
 use crate::{Result, Source, Text, arguments::key_and_value};
 
 /// What spreadsheets and data frames write for a value that is missing. None of these is a heading or a comment.
@@ -23,7 +22,7 @@ fn cells(row: Text<'_>) -> Vec<Text<'_>> {
         .unwrap_or_default()
         .into_iter()
         .filter(|cell| !cell.is_empty())
-        .map(unquoted)
+        .map(Text::unquoted)
         .collect()
 }
 
@@ -31,8 +30,14 @@ fn cells(row: Text<'_>) -> Vec<Text<'_>> {
 fn is_heading(line: Text) -> bool {
     let names_a_set = key_and_value(line).is_some_and(|(_, value)| value.as_str().contains(char::is_numeric));
     let start = line.as_str().trim_start_matches(['"', '\'', ',', ';', ' ']);
+    let is_call = super::WRAPPERS.iter().any(|name| {
+        start.strip_prefix(name).is_some_and(|rest| rest.starts_with('(') && rest.contains(char::is_numeric))
+    });
     let is_data = |cell: &str| is_missing(cell) || cell.trim_matches(['"', ' ']).parse::<u64>().is_ok();
-    start.starts_with(char::is_alphabetic) && !names_a_set && !start.split([',', ';']).any(is_data)
+    start.starts_with(char::is_alphabetic)
+        && !names_a_set
+        && !is_call
+        && !start.split([',', ';']).any(is_data)
 }
 
 /// Blanks out comments, code fences and headings. Returns whether a heading named several columns.
@@ -58,25 +63,30 @@ pub(super) fn strip(source: &mut Source) -> bool {
     columns
 }
 
-/// The second column of a b-file or a table, whose first column counts up by one from 0 or 1. None if the text
-/// is no such table. With `named_columns`, any other table is refused, since nothing says which column is meant.
+/// The second column of a b-file or a table, whose first column counts up by one. None if the text is no such
+/// table. With `named_columns`, any other table is refused, since nothing says which column is meant.
 pub(super) fn indexed_terms(text: Text<'_>, named_columns: bool) -> Result<Option<Vec<Text<'_>>>> {
     let (mut terms, mut expected) = (Vec::new(), None);
     for row in rows(text) {
         let cells = cells(row);
-        match (cells.first().and_then(|cell| cell.as_str().parse::<u64>().ok()), &cells[..]) {
-            (Some(index), &[_, term]) if expected.map_or(index <= 1, |expected| index == expected) => {
+        // A data frame may have written the index as `1.0`.
+        let index = cells.first().and_then(|cell| cell.as_str().parse::<f64>().ok());
+        match (index.filter(|index| index.fract() == 0.0), &cells[..]) {
+            (Some(index), &[_, term]) if expected.is_none_or(|expected| index == expected) => {
                 terms.push(term);
-                expected = Some(index + 1);
+                expected = Some(index + 1.0);
             }
             _ if terms.len() >= 3 => {
                 return Err(
                     row.error("the rows above are `index term` pairs, and this one does not continue them")
                 );
             }
-            (_, [_, _, ..]) if named_columns && rows(text).nth(1).is_some() => {
+            (_, [_]) if named_columns => {
+                return Err(row.error("the heading names several columns, and this row has one cell"));
+            }
+            _ if named_columns && rows(text).nth(1).is_some() => {
                 return Err(row
-                    .error("this table has several columns")
+                    .error("this table has several columns, and the first does not count the rows")
                     .with_help("keep only the column of numbers that you mean"));
             }
             _ => return Ok(None),

@@ -2,12 +2,18 @@
 
 mod layout;
 
-use crate::{IBig, Result, Source, Text, UBig, arguments::key_and_value, file};
+use crate::{
+    IBig, Result, Source, Text, UBig,
+    number::{LARGE_NUMBERS, thousands},
+};
 
 /// The most members that a set may list.
 const MAX_MEMBERS: usize = 20_000_000;
 
 const SEPARATORS: [char; 3] = [',', ';', '\n'];
+/// What Python, NumPy and R print round a list or a number.
+const WRAPPERS: [&str; 9] =
+    ["set", "frozenset", "list", "tuple", "array", "np.array", "np.int64", "np.int32", "c"];
 
 impl Source {
     /// The rows of a file of numbers, without its comments, headings and empty lines.
@@ -35,10 +41,15 @@ impl Text<'_> {
         self.members(what, false)
     }
 
+    /// Whether this is a list as a program prints it, such as `set([2, 5])`, and so no name of a game.
+    pub fn is_printed_list(self) -> bool {
+        unwrapped(self).len() < self.len()
+    }
+
     fn members(self, what: &str, positive: bool) -> Result<Vec<UBig>> {
         let mut reader = Reader { what, positive, members: Vec::new() };
-        match self.as_str().strip_prefix('@').or((self.as_str() == "-").then_some("-")) {
-            Some(path) => reader.file(file::read(path.as_ref()).map_err(|error| self.locate(error))?)?,
+        match self.named_file()? {
+            Some(source) => reader.file(source)?,
             None => reader.list(self)?,
         }
         Ok(reader.members)
@@ -59,29 +70,33 @@ impl Reader<'_> {
             return Err(text.error("there is no number here").with_help("the empty set is written {}"));
         }
         match layout::indexed_terms(text, named_columns)? {
-            Some(terms) => terms.into_iter().try_for_each(|term| self.member(term)),
+            Some(terms) => {
+                // Many sequences of the OEIS start with a 0, which can be no member of a set.
+                let zero = self.positive && terms[0].as_str() == "0";
+                terms.into_iter().skip(zero.into()).try_for_each(|term| self.member(term))
+            }
             None => self.list(text),
         }
     }
 
     fn list(&mut self, text: Text) -> Result<()> {
-        let mut text = unquoted(key_and_value(text).map_or(text, |(_, value)| value));
-        while let Some(inside) = text.inside_brackets() {
-            text.split(&[])?;
-            text = unquoted(inside);
+        let mut text = unwrapped(without_name(without_stop(text).unquoted()).unquoted());
+        text.split(&[])?;
+        while let Some(inside) = without_stop(text).inside_brackets() {
+            text = unwrapped(inside.unquoted());
         }
         if text.as_str() == "∅" {
             return Ok(());
         }
         let parts = text.split(&SEPARATORS)?;
+        refuse_thousands(text.lines())?;
+        refuse_thousands(parts.iter().copied())?;
         if let Some(cut) = parts.iter().find(|part| part.as_str().matches('"').count() == 1) {
-            return Err(cut
-                .error("a comma inside quotes is ambiguous")
-                .with_help("write a large number as 1200 or 1_200"));
+            return Err(cut.error("a comma inside quotes is ambiguous").with_help(LARGE_NUMBERS));
         }
         let by_commas = text.as_str().contains([',', ';']);
         let mut items = Vec::new();
-        for part in parts.into_iter().map(unquoted).filter(|part| !part.is_empty()) {
+        for part in parts.into_iter().map(Text::unquoted).filter(|part| !part.is_empty()) {
             // Where only spaces separate the members, `10 -3` is two of them, and `10 - 3` is one.
             let words: Vec<Text> = part.split(&[' '])?.into_iter().filter(|word| !word.is_empty()).collect();
             let joined = |word: &Text| {
@@ -94,7 +109,7 @@ impl Reader<'_> {
             if words.iter().any(joined) || is_range && words.iter().any(|word| word.as_str().ends_with('.')) {
                 items.push(part);
             } else {
-                items.extend(words.into_iter().map(unquoted));
+                items.extend(words.into_iter().map(Text::unquoted).filter(|word| word.as_str() != "and"));
             }
         }
         let mut index = 0;
@@ -114,15 +129,22 @@ impl Reader<'_> {
     }
 
     fn number(&self, item: Text) -> Result<UBig> {
-        if self.positive { item.positive(self.what) } else { item.natural(self.what) }
+        let item = without_stop(unwrapped(item));
+        let number = if self.positive { item.positive(self.what) } else { item.natural(self.what) };
+        number.map_err(|error| match item.as_str().split_once(['-', '–']) {
+            Some((low, high)) if low.parse::<u64>().is_ok() && high.parse::<u64>().is_ok() => {
+                error.with_help(format!("a range is written {low}..{high}"))
+            }
+            _ => error,
+        })
     }
 
     fn member(&mut self, item: Text) -> Result<()> {
         let digits = item.as_str().as_bytes();
-        if digits.len() == 3 && digits[0] == b'0' && !self.members.is_empty() {
+        if matches!(digits, [b'0', b'0'..=b'9', b'0'..=b'9']) && !self.members.is_empty() {
             let message =
                 format!("`{item}` is ambiguous: it looks like the thousands of the number before it");
-            return Err(item.error(message).with_help("write a large number as 1000000, 1_000_000 or 1e6"));
+            return Err(item.error(message).with_help(LARGE_NUMBERS));
         }
         self.members.push(self.number(item)?);
         Ok(())
@@ -135,7 +157,9 @@ impl Reader<'_> {
             let error = dots.error("the dots need a number on each side");
             return Err(error.with_help("for an infinite set use its name, or a formula such as seq(2k+1)"));
         };
-        let before = items[index.saturating_sub(3)..index].iter().map(|item| item.integer());
+        let near = &items[index.saturating_sub(3)..index];
+        let before =
+            near.rsplit(|item| is_ellipsis(*item)).next().unwrap_or(near).iter().map(|item| item.integer());
         let before: Vec<IBig> = before.collect::<Result<_>>()?;
         let steps: Vec<IBig> = before.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
         let (first, last) = (self.number(items[index - 1])?, self.number(*last)?);
@@ -163,17 +187,52 @@ impl Reader<'_> {
 }
 
 fn is_ellipsis(item: Text) -> bool {
-    ["...", "\\dots", "\\ldots", "\\cdots"].contains(&item.as_str())
+    item.as_str() == "..."
 }
 
-/// Drops one layer of the quotes of a spreadsheet, or the dollars of LaTeX.
-fn unquoted(text: Text) -> Text {
-    let inside =
-        |quote| text.as_str().strip_prefix(quote)?.strip_suffix(quote).filter(|s| !s.contains(quote));
-    ['"', '\'', '$']
-        .into_iter()
-        .find_map(inside)
-        .map_or(text, |inside| text.slice(1..1 + inside.len()).trim())
+/// Drops the `S =` before a set.
+fn without_name(text: Text) -> Text {
+    let in_name = |letter: char| letter.is_alphanumeric() || "_{}\\' ".contains(letter);
+    match text.as_str().split_once('=') {
+        Some((name, _))
+            if name.starts_with(|c: char| c.is_alphabetic() || c == '\\') && name.chars().all(in_name) =>
+        {
+            text.skip(name.len() + 1).trim()
+        }
+        _ => text,
+    }
+}
+
+/// Drops the full stop after a sentence, or after a number as NumPy prints it.
+fn without_stop(text: Text) -> Text {
+    let kept = text.as_str().strip_suffix('.').filter(|kept| !kept.ends_with('.'));
+    kept.map_or(text, |kept| text.slice(0..kept.len()).trim())
+}
+
+/// Drops the name, but not the brackets, of one of the `WRAPPERS`.
+fn unwrapped(text: Text) -> Text {
+    match text.as_str().split_once('(') {
+        Some((name, _)) if WRAPPERS.contains(&name) => text.skip(name.len()),
+        _ => text,
+    }
+}
+
+/// Refuses a list of single numbers in which some, such as `1,200` or `1 200`, seem to have their thousands marked.
+fn refuse_thousands<'a>(entries: impl Iterator<Item = Text<'a>>) -> Result<()> {
+    let (mut count, mut suspect) = (0, None);
+    for entry in entries.filter(|entry| !entry.is_empty()) {
+        match thousands(entry.as_str()) {
+            Some(groups) => suspect = suspect.or((groups[0].len() < 3).then_some(entry)),
+            None if entry.as_str().contains([',', ';', ' ']) => return Ok(()),
+            None => {}
+        }
+        count += 1;
+    }
+    suspect.filter(|_| count > 1).map_or(Ok(()), |entry| {
+        Err(entry
+            .error(format!("`{entry}` is ambiguous: it could be one number or several"))
+            .with_help(LARGE_NUMBERS))
+    })
 }
 
 #[cfg(test)]
@@ -208,6 +267,14 @@ mod tests {
             "\"2\",\"5\",\"7\"",
             "2 5, 7",
             "[[2,5,7]]",
+            "$S_{1} := \\left\\{2,\\,5,\\;7\\right\\}$.",
+            "\\mathcal{S}=\\lbrace 2,5,7\\rbrace",
+            "2, 5, and 7.",
+            "⟨2, 5, 2^{3}-1⟩",
+            "frozenset({2, 5, 7})",
+            "np.array([2., 5., 7.])",
+            "[np.int64(2), np.int64(5), np.int64(7)]",
+            "c(2, 5, 7)",
         ] {
             assert_eq!(read(typed).unwrap(), [2, 5, 7], "{typed}");
         }
@@ -219,6 +286,8 @@ mod tests {
             assert_eq!(read(typed).unwrap(), [1, 2, 3, 4, 9], "{typed}");
         }
         assert_eq!(read("1,3,\\dots,9").unwrap(), [1, 3, 5, 7, 9]);
+        assert_eq!(read("1,3,...,7,8,...,10").unwrap(), [1, 3, 5, 7, 8, 9, 10]);
+        assert_eq!(read("3, 1\\,200, 2{,}500, 4\u{202f}000").unwrap(), [3, 1200, 2500, 4000]);
         assert_eq!(["", "{}", "∅"].map(|typed| read(typed).unwrap().len()), [0; 3]);
     }
 
@@ -230,6 +299,7 @@ mod tests {
             ("5..2", "reversed"),
             ("1..10^15", "limit"),
             ("1,000,000", "thousands"),
+            ("2, 1 200", "ambiguous"),
             ("1,2,4,...,16", "fixed step"),
             ("1,2,...", "each side"),
             ("{1,2", "closing"),
@@ -253,6 +323,10 @@ mod tests {
             "2\t5\t7",
             "# A000000\n1 2\n2 5\n3 7\n",
             "n,a(n)\n0,2\n1,5\n2,7\n,\n",
+            "n,a(n)\n1.0,2.0\n2.0,5.0\n3.0,7.0\n",
+            "0 0\n1 2\n2 5\n3 7\n",
+            "12 2\n13 5\n14 7\n",
+            "array([2, 5,\n       7])\n",
         ] {
             assert_eq!(read_file(content.as_bytes()).unwrap(), [2, 5, 7], "{content}");
         }
@@ -266,7 +340,10 @@ mod tests {
             ("move\nNaN\n5", 2),
             ("move\nabout 2\n5", 2),
             ("#DIV/0!,5", 1),
-            ("a,b\n7,2\n9,5", 2),
+            ("a,b\n7,2\n9,5", 3),
+            ("n,a(n)\n,1\n2,4\n3,9", 2),
+            ("2\n1,200\n7", 2),
+            ("2\n5\n1 200", 3),
             ("2\n\"1,200\"", 2),
             ("", 1),
             ("2\n5\nseven\n", 3),
