@@ -104,7 +104,7 @@ impl AllBut {
                     .map_err(|_| Error::budget("the table reached its limit of 2^31 heaps"))?;
                 self.values.resize(len + len / 8, EMPTY);
             }
-            work += self.place_next() * (self.forbidden.len() + 1);
+            work += self.place_next(&budget)? * (self.forbidden.len() + 1);
             self.look_for_period();
             if work > 1 << 16 {
                 work = 0;
@@ -115,25 +115,32 @@ impl AllBut {
     }
 
     /// Gives the next value to its heaps, and counts them.
-    fn place_next(&mut self) -> usize {
+    fn place_next(&mut self, budget: &Budget) -> Result<usize> {
         let (Front { first, count, moment }, value) = (&mut self.front, self.firsts.len() as u32);
-        let mut taken = vec![0];
-        self.firsts.push(*first as u32);
-        self.values[*first] = value;
-        for &gap in &self.forbidden {
+        let (mut taken, mut work) = (vec![0], 0);
+        for &gap in self.forbidden.iter().filter(|&&gap| self.values[*first + gap] == EMPTY) {
             let unreachable = |earlier: &usize| self.forbidden.binary_search(&(gap - earlier)).is_ok();
-            if self.values[*first + gap] == EMPTY && taken[1..].iter().all(unreachable) {
-                self.values[*first + gap] = value;
+            if taken[1..].iter().all(unreachable) {
                 taken.push(gap);
-                *moment += gap as u64;
             }
+            work += taken.len();
+            if work > 1 << 16 {
+                work = 0;
+                budget.check()?;
+            }
+        }
+        // Nothing is changed until here, so a stop leaves the table sound.
+        self.firsts.push(*first as u32);
+        for &gap in &taken {
+            self.values[*first + gap] = value;
+            *moment += gap as u64;
         }
         *count += taken.len() as u64;
         while self.values[*first] != EMPTY {
             (*first, *count) = (*first + 1, *count - 1);
             *moment -= *count;
         }
-        taken.len()
+        Ok(taken.len())
     }
 
     fn look_for_period(&mut self) {

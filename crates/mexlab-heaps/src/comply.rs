@@ -151,26 +151,35 @@ impl DigitRule {
         Claim::proved("digits")
     }
 
+    /// How many digits a word holds.
+    fn places(self) -> u32 {
+        u64::MAX.ilog(self.0)
+    }
+
+    /// For each word of digits from the lowest, the number that has a 1 wherever `heap` has k - 1.
+    fn marks(self, heap: &UBig) -> impl Iterator<Item = u64> {
+        let (mut rest, base) = (heap.clone(), self.0);
+        std::iter::from_fn(move || {
+            let word = (!rest.is_zero()).then(|| rest.div_rem_assign(base.pow(self.places())))?;
+            let places = (0..self.places()).map(|place| base.pow(place));
+            Some(
+                places
+                    .take_while(|&place| place <= word)
+                    .filter(|place| word / place % base == base - 1)
+                    .sum(),
+            )
+        })
+    }
+
     /// Whether the mover loses.
     pub fn loses(self, heap: &UBig) -> bool {
-        let mut rest = heap.clone();
-        while !rest.is_zero() {
-            if rest.div_rem_assign(self.0) == self.0 - 1 {
-                return false;
-            }
-        }
-        true
+        self.marks(heap).all(|marks| marks == 0)
     }
 
     /// The step of one winning offer, if there is any.
     pub fn winning_step(self, heap: &UBig) -> Option<UBig> {
-        let (mut rest, mut place, mut step) = (heap.clone(), UBig::ONE, UBig::ZERO);
-        while !rest.is_zero() {
-            if rest.div_rem_assign(self.0) == self.0 - 1 {
-                step += &place;
-            }
-            place *= self.0;
-        }
+        let (words, scale): (Vec<u64>, _) = (self.marks(heap).collect(), self.0.pow(self.places()));
+        let step = words.into_iter().rev().fold(UBig::ZERO, |step, marks| step * scale + marks);
         (!step.is_zero()).then_some(step)
     }
 }

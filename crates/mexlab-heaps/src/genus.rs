@@ -34,7 +34,7 @@ impl Tame {
     }
 
     /// The game with these tame options, unless it is wild.
-    pub fn of_options(options: &[Self]) -> Option<Self> {
+    pub(crate) fn of_options(options: &[Self]) -> Option<Self> {
         if options.is_empty() {
             return Some(Self::EMPTY);
         }
@@ -76,7 +76,7 @@ impl Genus {
     }
 
     /// The genus of the game with these options.
-    pub fn of_options(options: &[&Self]) -> Self {
+    pub(crate) fn of_options(options: &[&Self]) -> Self {
         let Some(settled) = options.iter().map(|option| option.exponents.len()).max() else {
             return Tame::EMPTY.into();
         };
@@ -96,7 +96,7 @@ impl Genus {
 
     /// The genus of the game beside a Nim heap of 1.
     #[must_use]
-    pub fn plus_one(&self) -> Self {
+    pub(crate) fn plus_one(&self) -> Self {
         Self {
             nim_value: self.nim_value ^ 1,
             exponents: self.exponents.iter().map(|value| value ^ 1).collect(),

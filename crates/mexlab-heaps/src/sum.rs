@@ -8,7 +8,7 @@ use mexlab_search::{Impartial, MisereSolver, Successors};
 pub enum Addition {
     /// Normal play: nim-values add by XOR.
     Xor,
-    /// Misère play: the whole sum must be searched.
+    /// Misère play: the whole sum must be searched, unless the game is tame.
     Misere,
 }
 
@@ -65,7 +65,11 @@ pub fn moves(game: &dyn HeapGame, heaps: &[UBig], budget: &Budget) -> Result<Vec
     let mut moves = Vec::new();
     for (heap, size) in heaps.iter().enumerate() {
         moves.extend(game.options(size, budget)?.into_iter().map(|leaves| Move { heap, leaves }));
-        budget.check_memory(moves.len() * (128 + 16 * size.as_words().len()))?;
+        budget.check_memory(moves.len() * (256 + 16 * size.as_words().len()))?;
+        // One heap is answered even when no time is given.
+        if heap > 0 {
+            budget.check()?;
+        }
     }
     Ok(moves)
 }
@@ -110,6 +114,29 @@ fn by_nim_values(
             let left = rest.split_off(..option.leaves.len()).unwrap_or_default();
             xor(left) == value ^ heap_values[option.heap]
         });
+        Judgement { losing: value == 0, value: Some(value), heap_values: heap_values.to_vec(), moves }
+    }))
+}
+
+/// Decides a misère sum of a subtraction game with a wall, from the misère values of its heaps.
+///
+/// By Ferguson's pairing such a game is tame, and misère play only swaps the values 0 and 1. So the sum plays as
+/// in misère Nim: as in normal play, unless no heap has a value above 1.
+pub fn judge_tame(game: &dyn HeapGame, heaps: &[UBig], budget: &Budget) -> Result<Known<Judgement>> {
+    let mut moves = moves(game, heaps, budget)?;
+    let asked: Vec<UBig> =
+        heaps.iter().chain(moves.iter().map(|option| &option.leaves[0])).cloned().collect();
+    Ok(game.nim_values(&asked, budget)?.map(|values| {
+        let (heap_values, reached) = values.split_at(heaps.len());
+        let (normal, firm) = (|value: u32| value ^ u32::from(value < 2), |value: u32| usize::from(value > 1));
+        let xor = heap_values.iter().fold(0, |xor, &value| xor ^ normal(value));
+        let firm_heaps: usize = heap_values.iter().copied().map(firm).sum();
+        let mut reached = reached.iter();
+        moves.retain(|option| {
+            let (from, to) = (heap_values[option.heap], reached.next().copied().unwrap_or_default());
+            xor ^ normal(from) ^ normal(to) == u32::from(firm_heaps - firm(from) + firm(to) == 0)
+        });
+        let value = xor ^ u32::from(firm_heaps == 0);
         Judgement { losing: value == 0, value: Some(value), heap_values: heap_values.to_vec(), moves }
     }))
 }
@@ -160,4 +187,26 @@ fn by_search(
     }
     let losing = search.outcome(&small(heaps)?)? == Outcome::P;
     Ok(Claim::proved("search").of(Judgement { losing, value: None, heap_values: Vec::new(), moves: winning }))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::finite::Subtraction;
+
+    proptest! {
+        #[test]
+        fn tame_sums_agree_with_the_search(
+            set in prop::collection::btree_set(1..12_u8, 0..5),
+            heaps in prop::collection::vec(0..22_u8, 1..4),
+        ) {
+            let (game, budget) = (Subtraction::new(set).unwrap().misere(true), &Budget::new());
+            let heaps: Vec<UBig> = heaps.into_iter().map(UBig::from).collect();
+            let searched = by_search(&game, &heaps, moves(&game, &heaps, budget).unwrap(), budget).unwrap().value;
+            let tame = judge_tame(&game, &heaps, budget).unwrap().value;
+            prop_assert_eq!((tame.losing, tame.moves), (searched.losing, searched.moves));
+        }
+    }
 }

@@ -44,7 +44,7 @@ impl Axis {
     pub(crate) fn fit(&self, values: impl Iterator<Item = f64>, margin: f64) -> Scale {
         let (low, high) = bounds(values);
         let spare = if high > low { (high - low) * margin } else { 0.5_f64.max(low.abs() * 1e-6) };
-        Scale { axis: self.clone(), low: low - spare, high: high + spare }
+        Scale { axis: self.clone(), low: low - spare, high: high + spare, cell: None }
     }
 }
 
@@ -74,9 +74,20 @@ pub(crate) struct Scale {
     axis: Axis,
     low: f64,
     high: f64,
+    /// The size of a cell, where the ticks must stand at the centres of cells.
+    cell: Option<f64>,
 }
 
 impl Scale {
+    /// The scale of `count` cells. Where they are few, a tick off a cell's centre would name no cell.
+    pub(crate) fn of_cells(axis: &Axis, first: f64, step: f64, count: usize) -> Self {
+        let edges = [-0.5, count as f64 - 0.5].map(|at| first + step * at);
+        Self {
+            cell: (axis.whole && step > 1.0 && count <= 100).then_some(step),
+            ..axis.fit(edges.into_iter(), 0.0)
+        }
+    }
+
     /// The share of the way along the axis at which a pixel's centre lies, in the direction of the data.
     pub(crate) fn share(&self, pixel: usize, pixels: usize) -> f64 {
         let share = (pixel as f64 + 0.5) / pixels as f64;
@@ -101,6 +112,10 @@ impl Ranged for Scale {
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
         let span = self.high - self.low;
         let rough = span / hint.max_num_points().max(1) as f64;
+        if let Some(cell) = self.cell {
+            let ticks = (0..).map(|at| self.low + cell / 2.0 + f64::from(at) * (rough / cell).ceil() * cell);
+            return ticks.take(hint.max_num_points()).filter(|&tick| tick <= self.high).collect();
+        }
         if self.axis.log && span < 2.0 {
             let decades = self.low.floor() as i32..=self.high.ceil() as i32;
             let ticks =

@@ -64,11 +64,9 @@ impl Figure {
 
 fn scales(panel: &Panel) -> (Scale, Scale) {
     if let Some(raster) = &panel.raster {
-        let edges =
-            |first: f64, step: f64, count: usize| [-0.5, count as f64 - 0.5].map(|at| first + step * at);
         return (
-            panel.x.fit(edges(raster.first.0, raster.step.0, raster.columns).into_iter(), 0.0),
-            panel.y.fit(edges(raster.first.1, raster.step.1, raster.rows()).into_iter(), 0.0),
+            Scale::of_cells(&panel.x, raster.first.0, raster.step.0, raster.columns),
+            Scale::of_cells(&panel.y, raster.first.1, raster.step.1, raster.rows()),
         );
     }
     let xs = panel.series.iter().flat_map(|series| &series.points).map(|point| panel.x.project(point.0));
@@ -113,7 +111,7 @@ fn draw_panel<B: DrawingBackend>(area: &DrawingArea<B, Shift>, panel: &Panel) ->
         if series.joined {
             chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?;
         } else if series.points.len() > 3000 {
-            let dot = |point| EmptyElement::at(point) + Rectangle::new([(0, 0), (1, 1)], colour.filled());
+            let dot = |point| EmptyElement::at(point) + Rectangle::new([(-1, -1), (1, 1)], colour.filled());
             chart.draw_series(points.map(dot))?;
         } else {
             let radius = if series.points.len() > 300 { 2 } else { 3 };

@@ -2,7 +2,7 @@
 
 use crate::Axis;
 
-/// A titled stack of panels.
+/// A picture: a titled stack of panels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
     pub(crate) title: String,
@@ -11,6 +11,7 @@ pub struct Figure {
 
 impl Figure {
     /// The panels from top to bottom.
+    #[doc(hidden)]
     pub fn new(title: impl Into<String>, panels: impl IntoIterator<Item = Panel>) -> Self {
         Self { title: title.into(), panels: panels.into_iter().collect() }
     }

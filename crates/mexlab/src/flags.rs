@@ -38,6 +38,8 @@ pub(crate) const VERBS: &[&str] = &["solve", "values", "play"];
 
 pub(crate) const OUTCOMES: Flag = Flag::switch("outcomes", "Only who wins, with no nim-values").of(VERBS);
 pub(crate) const MISERE: Flag = Flag::switch("misere", "Misère play: who cannot move wins").of(VERBS);
+pub(crate) const START: Flag =
+    Flag::valued("start", "BITS", "The outcomes of the heaps below 0, with 1 for N and 0 for P").of(VERBS);
 pub(crate) const METHOD: Flag =
     Flag::valued("method", "NAME", "Use this algorithm; `mexlab games NAME` lists a game's methods")
         .of(VERBS);
@@ -53,6 +55,9 @@ pub(crate) const PLOT: Flag = Flag::valued("plot", "FILE", "Draw the answer in F
 
 pub(crate) const FROM: Flag = Flag::valued("from", "M", "The first heap or index");
 pub(crate) const TO: Flag = Flag::valued("to", "N", "The last heap or index");
+/// The same for a `solve` that looks at only the first heaps.
+pub(crate) const HORIZON: Flag =
+    Flag::valued(TO.name, "N", "The last heap or index to look at").of(&["solve"]);
 pub(crate) const POSITIONS: Flag =
     Flag::valued("positions", "V", "List only the positions with this value or outcome, such as 0 or P");
 pub(crate) const SUMMARY: Flag = Flag::switch("summary", "Counts and extremes in place of the terms");

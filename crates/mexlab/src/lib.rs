@@ -13,7 +13,19 @@
 //!
 //! Every other command is reached through [`run`]. Long work uses the current `rayon` pool and obeys the
 //! [`Budget`] in its options. When that runs out, the answer has the status [`Status::Unknown`] and holds
-//! what was learnt.
+//! what was learnt. Text nested to the limit of 1,000 levels takes up to 4 MiB of stack in a debug build, which
+//! is more than a spawned thread has by default.
+//!
+//! | to | use |
+//! |---|---|
+//! | read an answer by its JSON keys | [`Report`], [`Facts`], [`Datum`] |
+//! | list more terms than memory holds | [`Stream`] |
+//! | calculate with game values | [`eval`], [`Value`] |
+//! | sweep a family | [`survey`], [`Survey`] |
+//! | solve a game of your own | [`Impartial`] with [`Solver`], [`Partizan`] with [`PartizanSolver`], [`Dag`] |
+//!
+//! What this documentation shows is the stable interface. The crates `mexlab-*` behind it, and whatever is hidden
+//! here, may change in any release. [`UBig`] and [`IBig`] are those of `dashu-int` 0.6.
 
 mod calculator;
 #[cfg(feature = "cli")]

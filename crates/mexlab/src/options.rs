@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mexlab_core::{Budget, Error, Result, Source, Text};
+use mexlab_core::{Budget, Error, Facts, Result, Source, Text};
 
 use crate::flags::{self, Flag};
 
@@ -97,8 +97,13 @@ impl Options {
         self.read(flag, parse)?.ok_or_else(|| missing().with_help(flag.help))
     }
 
-    /// The value of a flag that names one of `choices`.
+    /// The value of a flag that names one of `choices`. `--method auto` is always the same as no method.
     pub(crate) fn choice<T: Copy>(&self, flag: &Flag, choices: &[(&str, T)]) -> Result<Option<T>> {
+        if flag.name == flags::METHOD.name
+            && self.all(flag).last().is_some_and(|name| name.eq_ignore_ascii_case("auto"))
+        {
+            return Ok(None);
+        }
         self.read(flag, |typed| typed.choice(flag.name, choices))
     }
 
@@ -115,6 +120,20 @@ impl Options {
     /// The value of `--seed`.
     pub(crate) fn seed(&self) -> Result<u64> {
         Ok(self.read(&flags::SEED, |typed| typed.bounded("the seed", 0, u64::MAX))?.unwrap_or(0))
+    }
+
+    /// The flags that change the rules, for an answer to name beside its ruleset.
+    pub(crate) fn conventions(&self) -> Facts {
+        Facts::new()
+            .with_some("misere", self.has(&flags::MISERE).then_some(true))
+            .with_some("start", self.all(&flags::START).last().filter(|start| !start.is_empty()))
+    }
+
+    /// A ruleset with those conventions, as a title.
+    pub(crate) fn titled(&self, ruleset: impl std::fmt::Display) -> String {
+        let start =
+            self.all(&flags::START).last().map(|start| format!(", start {start}")).unwrap_or_default();
+        format!("{ruleset}{}{start}", if self.has(&flags::MISERE) { ", misère" } else { "" })
     }
 
     /// The same budget with only those flags that `keep` accepts by name.

@@ -1,19 +1,22 @@
 //! The verb `play`: the winner of a position, and the winning moves.
 
-use mexlab_core::{Claim, Datum, Error, Facts, Known, Outcome, Result, Source, Text, UBig};
-use mexlab_heaps::sum::{self, HeapGame, Judgement, Move};
+use mexlab_core::{Claim, Datum, Error, Facts, Known, Outcome, Result, Source, Text, UBig, units::abridged};
+use mexlab_heaps::sum::{self, Addition, HeapGame, Judgement, Move};
 
 use crate::{
     Options, Report,
     flags::{Flag, OUTCOMES},
     registry,
     ruleset::Ruleset,
+    solve::with_conventions,
 };
 
 pub(crate) const FLAGS: &[&Flag] = &[&OUTCOMES];
 
 /// The terminal shows no more winning moves than this.
-const MOVES_SHOWN: usize = 12;
+pub(crate) const MOVES_SHOWN: usize = 12;
+/// The most heaps in a sum.
+const MOST_HEAPS: usize = 1_000_000;
 
 /// The winning moves, each as the position that it reaches.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +55,7 @@ pub struct Verdict {
     pub all_moves: bool,
     /// What else is known of this kind of game, under the keys that `--json` prints.
     pub details: Facts,
-    /// The impartial moves in words, in the same order, where the positions alone would be hard to read.
+    /// The moves in words, in the same order, where the positions alone would be hard to read. Left's come first.
     pub(crate) wording: Vec<String>,
 }
 
@@ -93,7 +96,7 @@ pub(crate) fn decide(game: &dyn Ruleset, position: &[Text], options: &Options) -
     let typed = || Datum::list(position.iter().map(|part| part.as_str()));
     let verdict =
         verdict.or_else(|error| Claim::stopped("search", error).map(|claim| Verdict::new(claim, typed())))?;
-    Ok(Verdict { ruleset: game.to_string(), ..verdict })
+    Ok(Verdict { ruleset: game.to_string(), details: with_conventions(verdict.details, options), ..verdict })
 }
 
 /// Reads heaps given one to an argument, or as a list such as `(3, 5, 8)`.
@@ -101,6 +104,9 @@ pub(crate) fn heaps(position: &[Text]) -> Result<Vec<UBig>> {
     let mut heaps = Vec::new();
     for part in position {
         heaps.extend(part.sequence("a heap")?);
+        if heaps.len() > MOST_HEAPS {
+            return Err(part.error("the position is past the limit of a million heaps"));
+        }
     }
     if heaps.is_empty() {
         return Err(Error::input("the position is missing").with_help("give the size of each heap"));
@@ -111,6 +117,14 @@ pub(crate) fn heaps(position: &[Text]) -> Result<Vec<UBig>> {
 /// The verdict on a sum of heaps of an impartial game.
 pub(crate) fn of_sum(game: &dyn HeapGame, heaps: &[UBig], options: &Options) -> Result<Verdict> {
     of_judgement(sum::judge(game, heaps, options.has(&OUTCOMES), options.budget()), heaps, options)
+}
+
+/// The same for a subtraction game with a wall, whose misère sums need no search.
+pub(crate) fn of_tame_sum(game: &dyn HeapGame, heaps: &[UBig], options: &Options) -> Result<Verdict> {
+    if game.addition() == Addition::Xor || heaps.len() == 1 {
+        return of_sum(game, heaps, options);
+    }
+    of_judgement(sum::judge_tame(game, heaps, options.budget()), heaps, options)
 }
 
 /// The same for a game that judges its sums in a way of its own.
@@ -138,13 +152,7 @@ pub(crate) fn of_judgement(
     })
 }
 
-/// A number by its ends, where all its digits would bury the rest of the line.
-fn abridged(number: &UBig) -> String {
-    let digits = number.to_string();
-    if digits.len() <= 24 { digits } else { format!("{}...{}", &digits[..6], &digits[digits.len() - 8..]) }
-}
-
-fn in_words(option: &Move, heaps: &[UBig]) -> String {
+pub(crate) fn in_words(option: &Move, heaps: &[UBig]) -> String {
     let from = &heaps[option.heap];
     let left: UBig = option.leaves.iter().sum();
     let leaves: Vec<String> = option.leaves.iter().map(abridged).collect();
@@ -169,9 +177,18 @@ pub(crate) fn with_moves(facts: Facts, key: &'static str, moves: Vec<Datum>, wor
     facts.with(key, moves).shown_as(lines.join("\n"))
 }
 
+/// Says whether the moves listed are all that win, or null where none were looked for.
+pub(crate) fn with_all_moves(facts: Facts, all: Option<bool>) -> Facts {
+    facts.with("all_moves", all).shown_as(if all == Some(false) {
+        "no: there may be more than those listed"
+    } else {
+        ""
+    })
+}
+
 impl From<Verdict> for Report {
     fn from(verdict: Verdict) -> Self {
-        let no_value = verdict.value == Datum::Null;
+        let (no_value, found) = (verdict.value == Datum::Null, verdict.moves != Moves::Unknown);
         let mut facts = Facts::new()
             .with("ruleset", verdict.ruleset)
             .with("position", verdict.position)
@@ -183,12 +200,12 @@ impl From<Verdict> for Report {
             Moves::Unknown => facts.with("moves", Datum::Null).hidden(),
             Moves::Impartial(moves) => with_moves(facts, "moves", moves, &verdict.wording),
             Moves::Partizan { left, right } => {
-                with_moves(with_moves(facts, "left_moves", left, &[]), "right_moves", right, &[])
+                let (lefts, rights) =
+                    verdict.wording.split_at(left.len().min(MOVES_SHOWN).min(verdict.wording.len()));
+                with_moves(with_moves(facts, "left_moves", left, lefts), "right_moves", right, rights)
             }
         };
-        if !verdict.all_moves {
-            facts = facts.with("all_moves", false).shown_as("no: there may be more than those listed");
-        }
+        let facts = with_all_moves(facts, found.then_some(verdict.all_moves));
         Self::new(verdict.claim, facts.and(verdict.details))
     }
 }

@@ -36,10 +36,13 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
 
 pub(crate) fn find(name: Text) -> Result<&'static Entry> {
     let typed = name.as_str().to_lowercase().replace('_', "-");
+    let typed = if typed == "subtraction" { "sub" } else { &typed };
     entries().find(|entry| entry.name == typed).ok_or_else(|| {
-        let error =
-            name.error(format!("unknown ruleset `{name}`")).with_help("`mexlab games` lists them all");
-        error.suggesting(&typed, entries().map(|entry| entry.name))
+        let error = name.error(format!("unknown ruleset `{name}`"));
+        if typed == "range" {
+            return error.with_help("a range is written 1..9, with both ends included");
+        }
+        error.with_help("`mexlab games` lists them all").suggesting(typed, entries().map(|entry| entry.name))
     })
 }
 
@@ -49,7 +52,7 @@ pub(crate) fn identify(text: Text<'_>) -> Result<(&'static Entry, Arguments<'_>)
     if !text.as_str().starts_with('@') {
         text.split(&[])?;
     }
-    match text.as_call() {
+    match text.as_call().filter(|_| !text.is_printed_list()) {
         // `sub(...)` means what its argument would mean bare.
         Some((name, Some(list))) if name.as_str().eq_ignore_ascii_case("sub") => {
             let arguments = Arguments::new(name, Some(list));
@@ -71,11 +74,28 @@ pub(crate) fn build(
     options: &Options,
 ) -> Result<Box<dyn Ruleset>> {
     let source = Source::new(typed);
-    let (entry, arguments) = identify(source.text())?;
+    if source.text().is_empty() {
+        return Err(Error::input("the ruleset is missing").with_help("the empty set is written {}"));
+    }
+    let (entry, arguments) = identify(source.text()).map_err(|error| advised(error, typed))?;
     let brought = entry.flags.iter().filter(|flag| flag.commands.contains(&command));
     let known: Vec<&Flag> = own.iter().chain(brought).copied().collect();
     options.check(&known, &format!("`{command}` of the ruleset `{}`", entry.name))?;
-    (entry.build)(arguments, options)
+    (entry.build)(arguments, options).map_err(|error| advised(error, typed))
+}
+
+/// Adds what was probably meant by a ruleset that could not be read.
+fn advised(error: Error, typed: &str) -> Error {
+    let code = typed.strip_prefix(['0', '4']).unwrap_or(typed).strip_prefix('.');
+    if error.place().is_none_or(|place| place.flag.is_some()) {
+        error
+    } else if std::path::Path::new(typed).is_file() {
+        error.with_help(format!("to read the moves from a file, write @{typed}"))
+    } else if code.is_some_and(|code| code.chars().all(|digit| digit.is_digit(8))) {
+        error.with_help(format!("an octal game is written 'octal({typed})'"))
+    } else {
+        error
+    }
 }
 
 /// The refusal of a verb that `ruleset` cannot serve.

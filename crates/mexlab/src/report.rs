@@ -56,7 +56,7 @@ impl fmt::Display for Report {
 }
 
 /// The columns of a terminal that text is fitted to.
-const WIDTH: usize = 80;
+pub(crate) const WIDTH: usize = 80;
 
 /// A value is cut to this many lines. Wording is not: its author has cut it.
 const MOST_LINES: usize = 6;

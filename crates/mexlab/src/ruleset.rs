@@ -91,6 +91,11 @@ pub(crate) trait Values {
     /// Hands those terms to `sink` in order. Where outcomes are asked for, nim-values will do.
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim>;
 
+    /// The method to name when a stop cuts the stream short and does not name one itself.
+    fn method(&self, _layout: &Layout) -> &'static str {
+        "table"
+    }
+
     /// What is to be said after the terms, and a picture to stand in for the usual one.
     fn remarks(&self, _layout: &Layout, _options: &Options) -> Result<(Facts, Option<Figure>)> {
         Ok(Default::default())

@@ -77,10 +77,22 @@ pub fn solve(ruleset: &str, options: &Options) -> Result<Solution> {
         Err(error) => Solution::new(Claim::stopped("search", error)?, None, Facts::new()),
     };
     solution.ruleset = game.to_string();
+    solution.details = with_conventions(solution.details, options);
     if options.has(&PLOT) && solution.figure.is_none() && solution.claim.status != Status::Unknown {
         solution.figure = values::picture_of(&*game, &solution, options)?;
     }
     Ok(solution)
+}
+
+/// Puts before `details` those conventions of the options that they do not name themselves.
+pub(crate) fn with_conventions(details: Facts, options: &Options) -> Facts {
+    let conventions = options.conventions();
+    conventions
+        .iter()
+        .filter(|fact| details.get(&fact.key).is_none())
+        .cloned()
+        .collect::<Facts>()
+        .and(details)
 }
 
 impl From<Solution> for Report {

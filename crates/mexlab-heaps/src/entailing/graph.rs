@@ -29,8 +29,7 @@ impl Graph {
     /// A node that is only moved to has no move.
     pub fn read(text: Text) -> Result<Self> {
         let (mut graph, mut mentions) = (Self::default(), Vec::new());
-        for line in text.lines() {
-            let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len()));
+        for line in text.content_lines() {
             for row in line.split(&[';'])?.into_iter().filter(|row| !row.is_empty()) {
                 let colon = row.as_str().find(':').unwrap_or(row.len());
                 let from = graph.add(row.slice(0..colon).trim(), &mut mentions)?;

@@ -10,7 +10,10 @@ use std::fmt;
 
 use mexlab_core::{Budget, Claim, Error, Known, Result, Sink, Terms, UBig};
 
-use crate::sum::{Addition, HeapGame};
+use crate::{
+    finite::write_set,
+    sum::{Addition, HeapGame},
+};
 
 /// A table of this many moves in all takes less time than is worth saving.
 const QUICK_TABLE: f64 = 5e7;
@@ -90,7 +93,10 @@ impl Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |set: &[u64]| set.iter().map(u64::to_string).collect::<Vec<_>>().join(",");
+        let list = |set: &[u64]| {
+            let members: Vec<UBig> = set.iter().map(|&member| member.into()).collect();
+            fmt::from_fn(move |f| write_set(f, &members))
+        };
         match self {
             Self::Mark(t) => write!(f, "mark({t})"),
             Self::IMark { takes, divisors } => write!(f, "imark({}:{})", list(takes), list(divisors)),
@@ -123,7 +129,7 @@ impl Mark {
             let done = values.len();
             self.rules.extend(&mut values, len.min(done + 16 + (1 << 18) / self.rules.count()), self.stuck());
             grown(done, &values[done..])?;
-            task.advance((values.len() - done) as u64)?;
+            task.advance((values.len() - done) as u64).map_err(|error| error.during("table"))?;
         }
         Ok(values)
     }
@@ -146,7 +152,8 @@ impl Mark {
         {
             // A proof is worth a moment even where a formula is at hand.
             let effort = if formula.is_some() { 1 << 10 } else { 1 << 20 };
-            match convergence::values(self, takes, divisors, heaps, effort, budget)? {
+            let found = convergence::values(self, takes, divisors, heaps, effort, budget);
+            match found.map_err(|error| error.during("convergence"))? {
                 Ok(values) => return Ok(Some(Claim::proved("convergence").of(values))),
                 Err(failure) => why = failure,
             }
@@ -154,7 +161,8 @@ impl Mark {
         if let Some(formula) = formula {
             let task = budget.task("heaps", Some(heaps.len() as u64));
             let values = heaps.iter().map(|heap| task.advance(1).and_then(|()| formula.value(heap, budget)));
-            return Ok(Some(formula.claim().of(values.collect::<Result<_>>()?)));
+            let values = values.collect::<Result<_>>().map_err(|error| error.during("closed-form"))?;
+            return Ok(Some(formula.claim().of(values)));
         }
         let fits = heaps.iter().max().is_none_or(|last| budget.fits(4.0 * last.to_f64().value()));
         match self.method {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// In a game with a period, splits are listed until their smaller part is this large, or has been through
-/// the whole pattern.
+/// the whole pattern. A heap of many words has fewer listed.
 const LISTED: usize = 10_000;
 
 /// A take-and-break game with the tables that it has filled so far.
@@ -117,7 +117,8 @@ impl OctalGame {
             Addition::Xor => self.table().reach(Some(largest), budget, |_| Ok(()))?,
             Addition::Misere => self.misere_table().reach(Some(largest), budget)?,
         }
-        let reach = self.repeat().map_or(usize::MAX, |repeat| LISTED.max(repeat.preperiod + repeat.period));
+        let listed = LISTED / (1 + largest.as_words().len() / 16);
+        let reach = self.repeat().map_or(usize::MAX, |repeat| listed.max(repeat.preperiod + repeat.period));
         let complete = self.rules.takes(2).is_empty() || largest / 2_u8 <= reach.into();
         let near = Near { game: self, reach };
         if self.addition == Addition::Xor {

@@ -85,7 +85,7 @@ impl MisereTable {
     }
 
     /// The sum of `heaps`, if they are all known to be tame.
-    pub fn tame_sum<'a>(&self, heaps: impl IntoIterator<Item = &'a UBig>) -> Option<Tame> {
+    fn tame_sum<'a>(&self, heaps: impl IntoIterator<Item = &'a UBig>) -> Option<Tame> {
         heaps.into_iter().try_fold(Tame::EMPTY, |sum, heap| {
             let at = self.repeat.map(|repeat| repeat.reduce(heap)).or_else(|| heap.try_into().ok())?;
             Some(sum + *self.tame.get(at)?)
@@ -137,6 +137,11 @@ impl MisereTable {
             let (depth, mut waiting) = (stack.len(), 0);
             found.clear();
             for at in (0..sum.len()).filter(|&at| at == 0 || sum[at] != sum[at - 1]) {
+                // The options of one long sum can outgrow any budget by themselves.
+                let more = (sum[at] as usize).saturating_mul(48 + size_of_val(&*sum));
+                if waiting + more > 1 << 20 {
+                    budget.check().and_then(|()| budget.check_memory(self.bytes + 2 * (waiting + more)))?;
+                }
                 self.rules.for_each_option(sum[at] as usize, |a, b| {
                     let others = sum[..at].iter().chain(&sum[at + 1..]).copied();
                     let odd = self.simplify(others.chain([a as u32, b as u32]), &mut option);
@@ -151,7 +156,7 @@ impl MisereTable {
             }
             work += 1 + found.len() + stack.len() - depth;
             if waiting > 0 {
-                budget.check_memory(self.bytes + 2 * waiting + 96 * stack.len())?;
+                budget.check_memory(self.bytes + 2 * waiting + (96 + size_of_val(&*sum)) * stack.len())?;
                 stack.insert(depth, sum);
             } else {
                 found.sort_unstable();

@@ -50,7 +50,7 @@ impl TakeAndBreak {
     }
 
     /// The most tokens that a move takes.
-    pub fn largest_take(&self) -> usize {
+    pub(super) fn largest_take(&self) -> usize {
         self.digits.len() - 1
     }
 
@@ -65,7 +65,7 @@ impl TakeAndBreak {
     }
 
     /// Visits each option of `heap` as two parts, the smaller first. A part of 0 is no heap.
-    pub fn for_each_option(&self, heap: usize, mut visit: impl FnMut(usize, usize)) {
+    pub(super) fn for_each_option(&self, heap: usize, mut visit: impl FnMut(usize, usize)) {
         for (take, digit) in self.digits.iter().enumerate().take(heap + 1) {
             let rest = heap - take;
             if digit & if rest == 0 { 1 } else { 2 } != 0 {

@@ -281,7 +281,7 @@ impl Outcomes<'_> {
         let heaps: Vec<UBig> = heaps.iter().map(|heap| heap / &unit).collect();
         match route {
             Route::Walk(walker) => {
-                let known = walk::terms_at(&*walker, &heaps, budget)?;
+                let known = walk::terms_at(&*walker, &heaps, budget).map_err(|error| error.during(WALK))?;
                 Ok(walked(&known.claim).of(known.value.into_iter().map(walk::Partizan::outcome).collect()))
             }
             Route::Formula(mut theorem) => {
@@ -322,17 +322,19 @@ impl Outcomes<'_> {
         };
         match route {
             Route::Walk(walker) => {
-                let reached = walk::reach(&*walker, &[first], budget)?;
+                let reached = walk::reach(&*walker, &[first], budget).map_err(|error| error.during(WALK))?;
                 walk::terms(&*walker, reached.value[0], terms, budget, |terms| {
                     terms.iter().try_for_each(|&term| emit(walk::Partizan::outcome(term)))
-                })?;
+                })
+                .map_err(|error| error.during(WALK))?;
                 Ok(walked(&reached.claim))
             }
             Route::Formula(mut theorem) => {
                 let task = budget.task("heaps", Some(terms));
                 for offset in 0..terms {
-                    task.advance(1)?;
-                    emit(covered(&mut theorem, &(&first + offset), budget)?)?;
+                    let outcome =
+                        task.advance(1).and_then(|()| covered(&mut theorem, &(&first + offset), budget));
+                    outcome.and_then(&mut emit).map_err(|error| error.during(theorem.claim.method))?;
                 }
                 Ok(theorem.claim)
             }

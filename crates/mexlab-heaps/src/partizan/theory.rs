@@ -36,7 +36,7 @@ enum Letters {
 }
 
 /// What a closed form says of a game.
-pub struct Theorem {
+pub(super) struct Theorem {
     /// Its grounds.
     pub claim: Claim,
     /// The class.

@@ -14,16 +14,15 @@ pub enum Matrix {
     Set(Vec<usize>),
     /// The columns of the 1s of each row from row 0, in increasing order.
     Rows(Vec<Vec<usize>>),
+    /// The same for only the rows that are listed, of which there is at least one.
+    Listed(BTreeMap<usize, Vec<usize>>),
 }
 
 impl Matrix {
     /// Reads a list of moves such as `3: 0, 2`, or rows of 0s and 1s: a triangle from row 1, or a square
     /// from row 0.
     pub fn read(text: Text) -> Result<Self> {
-        let lines =
-            text.lines().map(|line| line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim());
-        let lines: Vec<Text> =
-            lines.filter(|line| !line.as_str().trim_matches([',', ';', '"', ' ']).is_empty()).collect();
+        let lines: Vec<Text> = text.content_lines().collect();
         // Titles and headings start with a word.
         let is_title =
             |line: &&Text| line.as_str().trim_start_matches(['"', ',', ';']).starts_with(char::is_alphabetic);
@@ -57,13 +56,11 @@ impl Matrix {
                 }
             }
         }
-        let mut all = vec![Vec::new(); rows.keys().last().map_or(0, |last| last + 1)];
-        for (heap, mut row) in rows {
+        for row in rows.values_mut() {
             row.sort_unstable();
             row.dedup();
-            all[heap] = row;
         }
-        Ok(Self::Rows(all))
+        Ok(Self::Listed(rows))
     }
 
     fn read_cells(lines: &[Text]) -> Result<Self> {
@@ -110,7 +107,11 @@ impl Matrix {
 
     /// The last row, if there is one.
     pub fn last_row(&self) -> Option<usize> {
-        if let Self::Rows(rows) = self { Some(rows.len().saturating_sub(1)) } else { None }
+        match self {
+            Self::Set(_) => None,
+            Self::Rows(rows) => Some(rows.len().saturating_sub(1)),
+            Self::Listed(rows) => rows.keys().last().copied(),
+        }
     }
 
     /// The columns of the 1s of a row, in increasing order.
@@ -122,6 +123,7 @@ impl Matrix {
                 .map(|take| heap - take)
                 .collect(),
             Self::Rows(rows) => rows[heap].clone(),
+            Self::Listed(rows) => rows.get(&heap).cloned().unwrap_or_default(),
         }
     }
 

@@ -57,14 +57,20 @@ fn searches_have_the_known_chances_and_costs() {
 
 #[test]
 fn every_form_of_a_matrix_reads_alike() {
-    let rows = Matrix::Rows(vec![vec![], vec![0], vec![], vec![0, 2]]);
+    let rows = [vec![], vec![0], vec![], vec![0, 2]];
     for text in [
         "1\n00\n101",
+        "```\n1\n00\n101\n```",
         "A title\n0,0,0,0\n1,0,0,0\n0,0,0,0\n1.0,0,1,0 # last",
         "3: 2, 0\n1: 0",
         "1:{0}; 3: 0 2",
     ] {
-        assert_eq!(read(text).unwrap(), rows, "{text}");
+        let matrix = read(text).unwrap();
+        assert_eq!(
+            Vec::from_iter((0..=matrix.last_row().unwrap()).map(|heap| matrix.row(heap))),
+            rows,
+            "{text}"
+        );
     }
     for (text, says) in [
         ("1\n1", "needs 2 entries"),

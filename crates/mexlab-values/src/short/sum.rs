@@ -1,6 +1,6 @@
 //! The group: negatives, sums, and the winning moves in a sum.
 
-use mexlab_core::{Outcome, Player, Result};
+use mexlab_core::{Player, Result};
 
 use super::{Game, Games, SIDES, side_of};
 
@@ -97,12 +97,6 @@ impl Games {
         }
         let compact = compact.into_iter().try_fold(Game::ZERO, |sum, part| self.add(sum, part))?;
         unmatched.into_iter().chain([compact]).try_fold(Game::ZERO, |sum, part| self.add(sum, part))
-    }
-
-    /// Who wins `a + b`. This is far cheaper than the sum itself.
-    pub fn outcome_of_sum(&mut self, a: Game, b: Game) -> Result<Outcome> {
-        let [left, right] = [Player::Left, Player::Right];
-        Ok(Outcome::from_first_moves(!self.wins_second(right, a, b)?, !self.wins_second(left, a, b)?))
     }
 
     /// Whether `player` wins `a + b` when the opponent starts: whether a move to that sum is a winning one.

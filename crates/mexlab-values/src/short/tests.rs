@@ -94,7 +94,7 @@ proptest! {
         let (x, y) = (value(games, &a), value(games, &b));
         let sum = games.add(x, y)?;
         prop_assert_eq!(games.outcome(sum), played(&[(&a, false), (&b, false)]));
-        prop_assert_eq!(games.outcome_of_sum(x, y)?, games.outcome(sum));
+        prop_assert_eq!(games.wins_second(Left, x, y)?, !games.outcome(sum).won_by(Right));
         let order = match played(&[(&a, false), (&b, true)]) {
             Outcome::P => Some(Ordering::Equal),
             Outcome::L => Some(Ordering::Greater),

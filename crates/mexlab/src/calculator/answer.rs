@@ -1,6 +1,6 @@
 //! What the calculator says of a position.
 
-use mexlab_core::{Claim, Datum, Facts, Player, Result};
+use mexlab_core::{Claim, Datum, ErrorKind, Facts, Player, Result};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 use mexlab_values::{Game, Style, Thermograph};
 
@@ -9,7 +9,10 @@ use super::{
     latex::to_latex,
     position::{Origin, Part, Position, Winning},
 };
-use crate::{Report, play::with_moves};
+use crate::{
+    Report,
+    play::{with_all_moves, with_moves},
+};
 
 const PLAYERS: [(Player, &str); 2] = [(Player::Left, "left_moves"), (Player::Right, "right_moves")];
 
@@ -100,11 +103,7 @@ impl Calculator {
             (facts, complete) = self.with_winning(facts, key, &position.parts, &winning);
             all &= complete;
         }
-        Ok(if all {
-            facts
-        } else {
-            facts.with("all_moves", false).shown_as("no: there may be more than those listed")
-        })
+        Ok(with_all_moves(facts, Some(all)))
     }
 
     /// Everything about `position`, whose value is `value`. What the budget does not reach is null.
@@ -114,9 +113,16 @@ impl Calculator {
         let birthday = reached(self.games.birthday(value), &mut stop)?;
         let weight = reached(self.games.atomic_weight(value), &mut stop)?.flatten();
         let reduced = reached(self.games.reduced(value), &mut stop)?;
-        let moves = reached(self.moves(&mut position, value), &mut stop)?;
-        let no_moves =
-            || PLAYERS.iter().fold(Facts::new(), |facts, (_, key)| facts.with(*key, Datum::Null).hidden());
+        let no_moves = |all| {
+            let facts =
+                PLAYERS.iter().fold(Facts::new(), |facts, (_, key)| facts.with(*key, Datum::Null).hidden());
+            with_all_moves(facts, all)
+        };
+        let moves = match self.moves(&mut position, value) {
+            // The value of a huge heap stands even though its moves are too many to list.
+            Err(error) if error.kind() == ErrorKind::Input => Some(no_moves(Some(false))),
+            moves => reached(moves, &mut stop)?,
+        };
 
         let (outcome, text) = (self.games.outcome(value), self.written(value));
         let latex = self.notation == Notation::Latex;
@@ -130,7 +136,7 @@ impl Calculator {
             .with("value", game(text))
             .with("outcome", outcome)
             .shown_as(outcome.explained())
-            .and(moves.unwrap_or_else(no_moves))
+            .and(moves.unwrap_or_else(|| no_moves(None)))
             .with("temperature", thermograph.as_ref().map(|graph| number(graph.temperature())))
             .hidden_if(thermograph.is_none())
             .with("mean", thermograph.as_ref().map(|graph| number(graph.mean())))
@@ -181,7 +187,8 @@ fn picture(thermograph: &Thermograph, value: &str) -> Figure {
     if foot > 0.0 {
         series.splice(0..0, [wall("Left's wall", Player::Left), wall("Right's wall", Player::Right)]);
     }
-    let name = if value.len() > PART_WIDTH { "Thermograph" } else { value };
-    let title = format!("{name}: temperature {}, mean {}", thermograph.temperature(), thermograph.mean());
+    let name = if value.len() > 36 { String::new() } else { format!(" of {value}") };
+    let title =
+        format!("Thermograph{name}: temperature {}, mean {}", thermograph.temperature(), thermograph.mean());
     Figure::new(title, [Panel::chart(Axis::real("value").reversed(), Axis::real("temperature"), series)])
 }

@@ -145,6 +145,7 @@ impl Position {
                 }
             };
             for option in options {
+                games.budget().check()?;
                 if games.wins_second(mover, option.value, rest)? {
                     if found.moves.len() == MOST_MOVES {
                         return Ok(Winning { complete: false, ..found });

@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
 };
 
 use clap::{Arg, ArgAction, ArgMatches};
@@ -12,21 +12,26 @@ use mexlab_core::{Budget, Result};
 use crate::{
     Options,
     commands::{self, Command},
-    flags::{FORMAT, Flag, INTERACTIVE},
+    flags::{FORMAT, Flag, INTERACTIVE, METHOD, MISERE, OUTCOMES},
+    games::FAMILIES,
+    registry::Entry,
+    report::WIDTH,
 };
 
 const JSON: Flag = Flag::switch("json", "Print the answer as one JSON object");
 const QUIET: Flag = Flag::switch("quiet", "Show no progress");
 const THREADS: Flag = Flag::valued("threads", "N", "Use N threads [default: all cores]");
 const TIME_LIMIT: Flag =
-    Flag::valued("time-limit", "TIME", "Stop after 30s, 5m, 2h, or none [default: 60s for an open search]");
+    Flag::valued("time-limit", "TIME", "Such as 30s, 5m or none [default: 60s for a search]");
 const MEMORY_LIMIT: Flag =
-    Flag::valued("memory-limit", "SIZE", "Keep tables within 500M, 4G, ... [default: half the memory]");
+    Flag::valued("memory-limit", "SIZE", "Such as 500M or 4G [default: half the memory]");
 const GLOBAL: [&Flag; 5] = [&JSON, &THREADS, &TIME_LIMIT, &MEMORY_LIMIT, &QUIET];
 
 /// Put before a word that starts with a minus and is no flag, so that the parser takes it as it is.
 /// No real argument can hold this character.
 const SHIELD: char = '\0';
+/// Stands for the spaces of an example until the help is laid out, so that none is wrapped.
+const GLUE: &str = "\u{a0}";
 
 /// What the user asked for.
 pub(super) struct Request {
@@ -60,8 +65,26 @@ fn flag_argument(flag: &Flag) -> Arg {
     }
 }
 
+/// The argument of a flag. One that only some games take stands under a heading, and names them if they are few.
+fn placed(flag: &Flag, command: &Command) -> Arg {
+    let takes = |entry: &&Entry| {
+        entry.flags.iter().any(|own| own.name == flag.name && own.commands.contains(&command.name))
+    };
+    let games: Vec<&str> =
+        FAMILIES.iter().filter_map(|family| Some(family.iter().find(takes)?.name)).collect();
+    let common =
+        command.flags.iter().copied().chain([&OUTCOMES, &MISERE, &METHOD]).any(|own| own.name == flag.name);
+    if common || games.is_empty() {
+        return flag_argument(flag);
+    }
+    let help =
+        if games.len() > 2 { flag.help.to_owned() } else { format!("{} [{}]", flag.help, games.join(", ")) };
+    flag_argument(flag).help(help).help_heading("Options of some games")
+}
+
 fn with_examples(parser: clap::Command, examples: &[&str]) -> clap::Command {
-    parser.after_help(format!("Examples:\n  {}", examples.join("\n  ")))
+    let glued: Vec<String> = examples.iter().map(|example| example.replace(' ', GLUE)).collect();
+    parser.after_help(format!("Examples:\n  {}", glued.join("\n  ")))
 }
 
 fn subcommand(command: &Command, word: &'static str) -> clap::Command {
@@ -71,7 +94,10 @@ fn subcommand(command: &Command, word: &'static str) -> clap::Command {
         if name.ends_with("...") { operand.action(ArgAction::Append).num_args(1..) } else { operand }
     });
     let parser = clap::Command::new(word).about(command.about).args(operands);
-    with_examples(parser.args(flags_of(command).into_iter().map(flag_argument)), command.examples)
+    with_examples(
+        parser.args(flags_of(command).into_iter().map(|flag| placed(flag, command))),
+        command.examples,
+    )
 }
 
 pub(super) fn parser() -> clap::Command {
@@ -79,7 +105,7 @@ pub(super) fn parser() -> clap::Command {
         .bin_name("mexlab")
         .about("Solves subtraction games and their relatives, and says how each answer is known")
         .version(env!("CARGO_PKG_VERSION"))
-        .max_term_width(100)
+        .max_term_width(WIDTH)
         .subcommand_required(true)
         .arg_required_else_help(true)
         .args(GLOBAL.map(|flag| flag_argument(flag).global(true).help_heading("Options of every command")));
@@ -104,6 +130,30 @@ pub(super) fn parser() -> clap::Command {
     with_examples(parser.subcommand(with_examples(completions, &["mexlab completions bash"])), &examples)
 }
 
+/// Puts together a set that the shell has cut up: `2, 5, 7` at its spaces, or `{2,5,7}` into three words.
+fn rejoined(mut words: Vec<OsString>) -> Vec<OsString> {
+    let word =
+        |at: usize| words.get(at).and_then(|word| word.to_str()).filter(|word| !word.starts_with("--"));
+    let (Some(command @ ("solve" | "values" | "play" | "expand" | "quantum" | "survey")), Some(first)) =
+        (word(1), word(2))
+    else {
+        return words;
+    };
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let (mut set, mut end) = (first.to_owned(), 3);
+    while let Some(next) = word(end) {
+        let open = set.matches(['(', '[', '{']).count() > set.matches([')', ']', '}']).count();
+        // After the ruleset of `play`, a number is a heap.
+        let expanded = command != "play" && is_number(first) && is_number(next);
+        if set.starts_with('@') || !(open || expanded || set.ends_with(',')) {
+            break;
+        }
+        (set, end) = (format!("{set} {next}"), end + 1);
+    }
+    words.splice(2..end, [set.into()]);
+    words
+}
+
 fn shielded(argument: OsString) -> OsString {
     match argument.to_str() {
         Some("-" | "-h" | "-V") | None => argument,
@@ -126,13 +176,19 @@ fn options_of(matches: &ArgMatches, flags: &[&Flag]) -> Options {
 
 /// The request; or the exit status, when help, a usage error or completions were all there was to print.
 pub(super) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Result<Request, u8>> {
-    let top = match parser().try_get_matches_from(arguments.into_iter().map(shielded)) {
+    let top = match parser()
+        .try_get_matches_from(rejoined(arguments.into_iter().collect()).into_iter().map(shielded))
+    {
         Ok(matches) => matches,
         Err(usage) if usage.use_stderr() => {
-            write!(io::stderr(), "{}", usage.render().to_string().replace(SHIELD, ""))?;
+            write!(io::stderr(), "{}", usage.render().to_string().replace(SHIELD, "").replace(GLUE, " "))?;
             return Ok(Err(super::BAD_INPUT));
         }
-        Err(help) => return Ok(Err(help.print().map(|()| 0)?)),
+        Err(help) => {
+            let coloured = cfg!(unix) && io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+            let text = if coloured { help.render().ansi().to_string() } else { help.render().to_string() };
+            return Ok(Err(io::stdout().write_all(text.replace(GLUE, " ").as_bytes()).map(|()| 0)?));
+        }
     };
     let (mut words, mut matches) = (Vec::new(), &top);
     while let Some((word, inner)) = matches.subcommand() {

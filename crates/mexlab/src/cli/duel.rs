@@ -91,12 +91,8 @@ impl Duel<'_> {
         if verdict.claim.status == Status::Unknown {
             return Err(Error::budget(verdict.claim.note.unwrap_or_default()));
         }
-        let heap = |part: &Datum| {
-            if let Datum::Integer(heap) = part { UBig::try_from(heap.clone()).ok() } else { None }
-        };
-        Ok(moves.first().and_then(|best| {
-            if let Datum::List(parts) = best { parts.iter().map(heap).collect() } else { None }
-        }))
+        let heap = |part: &Datum| UBig::try_from(part.as_integer()?.clone()).ok();
+        Ok(moves.first().and_then(|best| best.as_list()?.iter().map(heap).collect()))
     }
 }
 

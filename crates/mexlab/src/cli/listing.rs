@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use mexlab_core::{Datum, Error, Facts, Result, Status, Terms};
 
-use super::progress::Meter;
+use super::{progress::Meter, rows::Rows};
 use crate::{Kind, Layout, Options, Report, Stream, flags::FORMAT, report::aligned};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,14 +45,19 @@ pub(super) fn write(stream: &Stream, format: Format, meter: &Meter, out: &mut dy
     };
     let (layout, positions) = (stream.layout(), key == "positions");
     if format == Format::BFile
-        && (layout.is_box() || !positions && matches!(layout.kind, Kind::Pairs | Kind::GameValues))
+        && (layout.is_box()
+            || !positions && matches!(layout.kind, Kind::Pairs | Kind::GameValues | Kind::Genera))
     {
         return Err(Error::input("a b-file holds one integer to a line, and these terms are not that")
             .with_help("use --format csv"));
     }
-    let mut writer = Writer { stream, layout, format, positions, written: 0, width: 1, text: Vec::new() };
+    let mut writer =
+        Writer { stream, layout, format, positions, written: 0, rows: Rows::new(layout), text: Vec::new() };
     let to_terminal = io::stdout().is_terminal();
     let report = stream.run(|terms| {
+        if format == Format::Text && !positions {
+            writer.rows.make_room(terms);
+        }
         for at in 0..terms.len() {
             writer.term(terms, at)?;
             if writer.text.len() > 1 << 16 || at + 1 == terms.len() {
@@ -79,8 +84,7 @@ struct Writer<'a> {
     /// Whether the terms are the matches of `--positions`.
     positions: bool,
     written: u64,
-    /// In text, the widest term so far; for positions, the length of the line so far.
-    width: usize,
+    rows: Rows<'a>,
     text: Vec<u8>,
 }
 
@@ -98,6 +102,7 @@ impl Writer<'_> {
             _ if self.positions => {}
             Kind::Pairs => columns.extend(["a", "b"].map(str::to_owned)),
             Kind::Outcomes => columns.push("outcome".to_owned()),
+            Kind::Genera => columns.push("genus".to_owned()),
             _ => columns.push("value".to_owned()),
         }
         columns
@@ -106,9 +111,8 @@ impl Writer<'_> {
     /// Writes the head. That waits for the first term, so that a refusal leaves the output empty.
     fn open(&mut self) -> Result<()> {
         let heading = self.stream.heading();
-        let ruleset = heading.get("ruleset").map(Datum::to_string).unwrap_or_default().replace('\n', " ");
-        let about =
-            if self.positions { "positions".to_owned() } else { format!("{}s", self.layout.kind.word()) };
+        let ruleset = self.stream.title().replace(['\n', '\r'], " ");
+        let about = self.stream.subject();
         let columns = self.columns();
         let head = match self.format {
             Format::Text => String::new(),
@@ -148,9 +152,11 @@ impl Writer<'_> {
             _ => None,
         };
         match (self.format, short) {
-            (Format::Text, Some(short)) => self.text_term(short),
-            (Format::Text, None) if self.positions => self.text_position(&terms.get(at)),
-            (Format::Text, None) => self.text_term(&terms.get(at).to_string()),
+            (Format::Text, Some(short)) => self.rows.term(self.written, short, &mut self.text),
+            (Format::Text, None) if self.positions => {
+                self.rows.position(self.written, &terms.get(at), &mut self.text)
+            }
+            (Format::Text, None) => self.rows.term(self.written, &terms.get(at).to_string(), &mut self.text),
             (Format::Json, _) => {
                 self.put(if self.written == 0 { "" } else { "," });
                 match short {
@@ -198,6 +204,9 @@ impl Writer<'_> {
             (Format::Latex, Datum::Text(value)) if self.layout.kind == Kind::GameValues => {
                 self.put(&format!("${}$ \\\\\n", crate::calculator::to_latex(value)));
             }
+            (Format::Latex, Datum::Text(genus)) if self.layout.kind == Kind::Genera => {
+                self.put(&format!("${}}}$ \\\\\n", genus.replace('^', "^{")));
+            }
             (Format::Latex, _) => {
                 let cells: Vec<String> = cells(term).iter().map(|cell| latex(cell)).collect();
                 self.put(&(cells.join(" & ") + " \\\\\n"));
@@ -209,44 +218,6 @@ impl Writer<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Writes terms in rows, each headed by the position of its first term.
-    fn text_term(&mut self, term: &str) {
-        let side = self.layout.shape[self.layout.shape.len() - 1];
-        let (row, group) = match self.layout.kind {
-            Kind::Outcomes => (50, 10),
-            Kind::Pairs | Kind::GameValues => (1, 1),
-            _ => (10, 1),
-        };
-        let column = self.written % side % row;
-        if column == 0 {
-            let [here, last] =
-                [self.written, self.layout.len() - 1].map(|at| self.layout.position(at).to_string());
-            let padding = " ".repeat(last.len().saturating_sub(here.len()));
-            self.put(&format!("{}{padding}{here}:", if self.written == 0 { "" } else { "\n" }));
-        }
-        if row == 10 {
-            self.width = self.width.max(term.len()).max(2);
-        }
-        let padding = self.width.saturating_sub(term.len()) + usize::from(column.is_multiple_of(group));
-        self.text.extend(std::iter::repeat_n(b' ', padding));
-        self.put(term);
-    }
-
-    fn text_position(&mut self, position: &Datum) {
-        let word = if self.layout.is_box() { format!("({position})") } else { position.to_string() };
-        let fits = self.width + word.len() + 3 <= 80;
-        let separator = if self.written == 0 {
-            ""
-        } else if fits {
-            ", "
-        } else {
-            ",\n"
-        };
-        self.width = word.len() + if separator == ", " { self.width + 2 } else { 0 };
-        self.put(separator);
-        self.put(&word);
     }
 
     fn close(&mut self, report: &Report) -> Result<()> {

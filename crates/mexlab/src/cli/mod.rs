@@ -5,18 +5,20 @@ mod duel;
 mod failure;
 mod listing;
 mod named_duel;
+mod output;
 mod progress;
 mod prompt;
 mod repl;
+mod rows;
 
 use std::{
     ffi::OsString,
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, IsTerminal, Write},
 };
 
 use mexlab_core::{Budget, Error, ErrorKind, Result, Status};
 
-use self::{arguments::Request, listing::Format, progress::Meter};
+use self::{arguments::Request, listing::Format, output::Output, progress::Meter};
 use crate::{
     Report, Stream,
     flags::{FORMAT, INTERACTIVE, PLOT},
@@ -61,6 +63,9 @@ fn stop_on_interrupt(budget: Budget) {
             std::process::exit(INTERRUPTED.into());
         }
         budget.interrupt();
+        if io::stderr().is_terminal() {
+            writeln!(io::stderr(), "\nStopping. Ctrl-C again ends at once.").ok();
+        }
     };
     // With no handler Ctrl-C still ends the process, only without the partial answer.
     ctrlc::set_handler(handler).ok();
@@ -73,7 +78,10 @@ fn answer(mut request: Request) -> Result<u8> {
     let plot = request.options.path(&PLOT);
     plot.map(mexlab_plot::check_path).transpose()?;
     let operands: Vec<&str> = request.operands.iter().map(String::as_str).collect();
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    // Only a listing or a prompt ends with its reader. Otherwise a picture or an exit status is still owed.
+    let endless =
+        request.command == "values" && plot.is_none() || request.command == "eval" && operands.is_empty();
+    let mut out = BufWriter::with_capacity(1 << 16, Output::new(!endless));
 
     let report = match request.command.as_str() {
         "play" if request.options.has(&INTERACTIVE) => {
@@ -95,7 +103,7 @@ fn answer(mut request: Request) -> Result<u8> {
             report
         }
     };
-    out.flush()?;
+    let flushed = out.flush();
     match (plot, &report.figure) {
         (Some(path), Some(figure)) => figure.save(path)?,
         (Some(_), None) if report.claim.status != Status::Unknown => {
@@ -103,6 +111,7 @@ fn answer(mut request: Request) -> Result<u8> {
         }
         _ => {}
     }
+    flushed?;
     Ok(match report.claim.status {
         Status::Unknown if budget.is_interrupted() => INTERRUPTED,
         _ if !report.passed => CHECK_FAILED,

@@ -31,7 +31,7 @@ fn facts(entry: &Entry) -> Facts {
         .with("flags", Datum::list(entry.flags.iter().map(|flag| format!("--{}", flag.name))))
         .hidden_if(entry.flags.is_empty())
         .with("examples", entry.examples.to_vec())
-        .shown_as(entry.examples.join("\n"))
+        .hidden()
 }
 
 /// A report whose text leaves out the status, since a description proves nothing.
@@ -48,7 +48,10 @@ fn list() -> Report {
 }
 
 fn describe(name: &str) -> Result<Report> {
-    let facts = facts(registry::identify(Source::new(name).text())?.0);
-    let document = crate::report::aligned(&facts);
+    let entry = registry::identify(Source::new(name).text())?.0;
+    // The examples stand apart, so that none is wrapped.
+    let facts = facts(entry);
+    let document =
+        format!("{}\nExamples:\n  {}\n", crate::report::aligned(&facts), entry.examples.join("\n  "));
     Ok(report(facts, document))
 }

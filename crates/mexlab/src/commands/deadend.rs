@@ -16,7 +16,7 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     about: "Compare, add and factorise Left dead ends in misère play",
     operands: &[
         ("[END]", "Such as 3, W4, '{0,2}' or 'W4 + 2'"),
-        ("[OTHER]", "A second end, to compare and add"),
+        ("[OTHER]", "A second end: the two are compared, and then added"),
     ],
     flags: &[&DAY, &BESIDE],
     examples: &["mexlab deadend 'W4 + 2'", "mexlab deadend 1 W2", "mexlab deadend --day 3"],
@@ -71,7 +71,7 @@ fn describe(ends: &mut Ends, operands: &[&str], options: &Options, facts: &mut F
         *facts = Facts::new().with("relation", symbol).shown_as(format!("{symbol} ({words})"));
     }
     *facts = std::mem::take(facts)
-        .with(if parts.len() == 1 { "value" } else { "sum" }, ends.text(end))
+        .with("value", ends.text(end))
         .with_some("misere_outcome", options.read(&BESIDE, |game| ends.outcome_beside(end, game))?)
         .with("terminal_lengths", ends.terminal_lengths(end))
         .with("race", ends.race(end))

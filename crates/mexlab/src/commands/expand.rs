@@ -52,7 +52,11 @@ fn members(first: &UBig, last: &UBig, options: &Options, is_member: impl Fn(&UBi
         options.budget().check()?;
         members.extend(is_member(&step).then_some(step));
     }
-    Ok(Facts::new().with("members", members).with("to", last.clone()))
+    Ok(Facts::new()
+        .with("members", members)
+        .with("from", first.clone())
+        .hidden_if(first.is_one())
+        .with("to", last.clone()))
 }
 
 fn of_finite(

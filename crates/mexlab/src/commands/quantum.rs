@@ -9,14 +9,13 @@ use mexlab_plot::{Axis, Figure, Panel, Series};
 use super::Command;
 use crate::{
     Options, Report,
-    flags::{Flag, PLOT},
+    flags::{Flag, PLOT, SEED},
 };
 
 const TO: Flag = Flag::valued("to", "N", "The last heap; a matrix has its last row by default");
 const PLAYERS: Flag = Flag::valued("players", "K", "The number of players, who move in a cycle [default: 2]");
 const METHOD: Flag =
     Flag::valued("method", "NAME", "classical, grover or exact; by default all that apply, side by side");
-const SEED: Flag = Flag::valued("seed", "N", "The seed of the simulated measurements [default: 0]");
 const ROW: Flag = Flag::valued("row", "J", "Show one search of this row, with its chance of success");
 const STEPS: Flag =
     Flag::valued("steps", "R", "With --row, take this many Grover steps in place of the best number");
@@ -92,10 +91,9 @@ fn run(game: &str, options: &Options) -> Result<Report> {
         method: options.choice(&METHOD, &METHODS)?,
         options,
     };
-    let (idle, place): (&[&Flag], _) =
-        if options.has(&ROW) { (&[&TO, &SEED, &PLOT], "does not go") } else { (&[&STEPS, &QASM], "goes") };
-    if let Some(flag) = idle.iter().find(|flag| options.has(flag)) {
-        return Err(Error::input(format!("--{} {place} with --row", flag.name)));
+    match options.has(&ROW) {
+        true => options.refuse(&[&TO, &SEED, &PLOT], "does not go with --row")?,
+        false => options.refuse(&[&STEPS, &QASM], "goes with --row")?,
     }
     let (flag, least) = if options.has(&ROW) { (&ROW, 1) } else { (&TO, 0) };
     let most = request.matrix.last_row().map_or(MAX_HEAP, |last| last as u64);
@@ -111,12 +109,10 @@ impl Request<'_> {
     /// Solves the heaps up to `last` by the chosen method, or by all, beside the classical one.
     fn compare(&self, last: usize) -> Result<Report> {
         let main = self.method.unwrap_or(Method::Classical);
-        if self.method == Some(Method::Classical) && self.options.has(&SEED) {
-            return Err(Error::input(
-                "--seed does not apply to the classical method, which measures nothing",
-            ));
+        if self.method == Some(Method::Classical) {
+            self.options.refuse(&[&SEED], "does not go with the classical method, which measures nothing")?;
         }
-        let seed = self.options.read(&SEED, |typed| typed.bounded("the seed", 0, u64::MAX))?.unwrap_or(0);
+        let seed = self.options.seed()?;
         let wanted = |method: &Method| match (method, self.method) {
             (Method::Classical, _) => true,
             (_, Some(chosen)) => *method == chosen,
@@ -148,7 +144,7 @@ impl Request<'_> {
                 name,
                 Facts::new()
                     .with("queries", spent(run))
-                    .with("to", reached)
+                    .with("reached", reached)
                     .with("disagreements", wrong(run)),
             );
             let remark = match wrong(run).len() {
@@ -183,7 +179,7 @@ impl Request<'_> {
         };
         let figure = self.options.has(&PLOT).then(|| {
             let panel = Panel::chart(
-                Axis::log("n"),
+                Axis::log("last heap n"),
                 Axis::log("queries for the heaps up to n"),
                 runs.iter().map(curve),
             );
@@ -235,7 +231,7 @@ impl Request<'_> {
             .with("steps", plan.steps)
             .with("phase", plan.phase)
             .shown_as(format!("{:.9}", plan.phase))
-            .with("success", success)
+            .with("probability", success)
             .shown_as(format!("{success:.9}"))
             .with_some("qasm", circuit.clone());
         Ok(Report {

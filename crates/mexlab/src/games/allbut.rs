@@ -87,18 +87,22 @@ impl Values for AllBut {
         octal::layout(options)
     }
 
+    fn method(&self, _: &Layout) -> &'static str {
+        claim().method
+    }
+
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
         let budget = options.budget();
         let last = tabled::last_heap(layout);
         self.table.borrow_mut().reach(Some(&last), budget)?;
         // No value is past its heap by more than 1, so these fit the compact form.
-        if layout.kind != Kind::GameValues && last < u32::MAX.into() {
+        if layout.kind != Kind::Genera && last < u32::MAX.into() {
             let value = |heap: &UBig| Ok(self.value(heap, budget)?.try_into().unwrap_or(u32::MAX));
             return stream::by_formula(&layout.first[0], layout.len(), budget, sink, value).map(|()| claim());
         }
         tabled::stream_data(layout, budget, sink, |heap| {
             Ok(match layout.kind {
-                Kind::GameValues => allbut::genus(&[self.table.borrow_mut().nim_value(heap, budget)?]).into(),
+                Kind::Genera => allbut::genus(&[self.table.borrow_mut().nim_value(heap, budget)?]).into(),
                 Kind::Outcomes => Outcome::impartial(self.value(heap, budget)?.is_zero()).into(),
                 _ => self.value(heap, budget)?.into(),
             })

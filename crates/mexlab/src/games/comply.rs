@@ -11,14 +11,11 @@ use self::family::Family;
 use super::tabled;
 use crate::{
     Kind, Layout, Moves, Options, Periodicity, Solution, Verdict,
-    flags::{Flag, OUTCOMES},
+    flags::{HORIZON, OUTCOMES},
     play,
     registry::Entry,
     ruleset::{Play, Ruleset, Solve, Values, serves},
 };
-
-const BELOW: Flag =
-    Flag::valued("below", "N", "Follow the stars of a set below N [default: 1000]").of(&["solve"]);
 
 const SOURCE: &str = "Larsson, arXiv 1206.5359";
 
@@ -73,9 +70,9 @@ pub(super) const ENTRIES: &[Entry] = &[
         methods: &[],
         examples: &[
             "mexlab values 'comply-star({2}, 2)' --to 30 --positions P",
-            "mexlab solve 'comply-star({2})' --below 800",
+            "mexlab solve 'comply-star({2})' --to 800",
         ],
-        flags: &[&OUTCOMES, &BELOW],
+        flags: &[&OUTCOMES, &HORIZON],
         build: |arguments, _| {
             let how = "write comply-star({2,5}, 3), with the set in braces";
             let [Some(set), times] =
@@ -183,14 +180,14 @@ impl Solve for Comply {
     fn solve(&self, options: &Options) -> Result<Solution> {
         let mut details = Facts::new();
         if let Offers::Star(set, times) = &self.offers {
-            let below = options.read(&BELOW, |typed| typed.positive("the bound"))?.unwrap_or(1000_u32.into());
-            let star = |times| Progressions::star(set, times, &(&below - 1_u8), options.budget());
+            let last = options.read(&HORIZON, |typed| typed.natural("a heap"))?.unwrap_or(1000_u32.into());
+            let star = |times| Progressions::star(set, times, &last, options.budget());
             let (game, stable) = (star(*times)?.0, star(u64::MAX)?.1.unwrap_or_default());
             details = details
-                .with("below", below.clone())
+                .with("to", last.clone())
                 .with("members", Datum::list((1..game.losing().len()).filter(|&heap| game.losing()[heap])))
                 .with("stable_after", stable)
-                .shown_as(format!("{stable} stars; further stars change nothing below {below}"));
+                .shown_as(format!("{stable} stars; further stars change nothing up to {last}"));
         }
         let periodicity = match (&self.offers, self.solver(&UBig::ZERO, options)?) {
             (Offers::Progressions(_), _) => {

@@ -6,6 +6,7 @@ use mexlab_core::{Arguments, Claim, Datum, Error, Facts, IBig, Result, Sink, Tex
 use mexlab_heaps::{
     cumulative::{self, Line, MAX_REWARD, Method},
     repeat::Repeat,
+    sum::Move,
 };
 
 use super::tabled;
@@ -130,6 +131,10 @@ impl Values for Cumulative {
         Layout::line(Kind::Scores, 0, options)
     }
 
+    fn method(&self, _: &Layout) -> &'static str {
+        self.0.borrow().claim().method
+    }
+
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
         // The sink may show the ruleset, so the table is borrowed for one term at a time.
         let score = |heap: &UBig| self.0.borrow_mut().score(heap, options.budget()).map(Datum::from);
@@ -177,7 +182,11 @@ impl Play for Cumulative {
         Ok(Verdict {
             value: game.score(heap, budget)?.into(),
             moves: Moves::Impartial(takes.iter().map(|take| vec![heap - take].into()).collect()),
-            wording: takes.iter().map(|take| format!("{heap} -> {} (take {take})", heap - take)).collect(),
+            wording: takes
+                .iter()
+                .take(play::MOVES_SHOWN)
+                .map(|take| play::in_words(&Move { heap: 0, leaves: vec![heap - take] }, &heaps))
+                .collect(),
             details: game.line(heap, budget)?.map_or_else(too_long, line_facts),
             ..Verdict::new(game.claim(), heaps.clone())
         })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Sink, Terms, Text, UBig, file};
+use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Sink, Terms, Text, UBig};
 use mexlab_heaps::entailing::{self, Move, TopEntails};
 use mexlab_values::affine::Affine;
 
@@ -52,13 +52,8 @@ pub(super) const ENTRIES: &[Entry] = &[
         ],
         flags: &[&ENTAILED],
         build: |arguments, _| {
-            let (text, path) = (arguments.all(), arguments.all().as_str().strip_prefix('@'));
-            let graph = match path {
-                Some(path) => entailing::Graph::read(
-                    file::read(path.as_ref()).map_err(|error| text.locate(error))?.text(),
-                ),
-                None => entailing::Graph::read(text),
-            }?;
+            let (text, graph) = (arguments.all(), arguments.all().inline_or_file(entailing::Graph::read)?);
+            let path = text.file_name();
             Ok(Box::new(Graph {
                 name: path.map_or_else(|| graph.to_string(), |path| format!("@{path}")),
                 graph,

@@ -58,6 +58,10 @@ impl Values for Fox {
         })?;
         Ok(theorem())
     }
+
+    fn method(&self, _: &Layout) -> &'static str {
+        theorem().method
+    }
 }
 
 impl HeapGame for Fox {

@@ -31,6 +31,7 @@ const SQUARES: Entry = Entry {
     source: "Eppstein, arXiv 1804.06515; He and Qin, arXiv 1208.3832 and 1208.6134 (algorithms reconstructed)",
     methods: &[
         ("blocks", "shifted copies of the losing heaps, split by residue"),
+        ("masks", "the mex rule on 64 heaps at once, for many nim-values"),
         ("convolution", "Eppstein's divide and conquer, for dense sets"),
         ("sieve", "PTFN: each losing heap marks those that reach it"),
         ("table", "the mex rule, one heap at a time"),
@@ -105,16 +106,19 @@ fn set_of(arguments: Arguments) -> Result<InfiniteSet> {
 }
 
 fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
-    let methods = [Method::Auto, Method::Blocks, Method::Convolution, Method::Sieve, Method::Table];
+    let methods = [Method::Blocks, Method::Masks, Method::Convolution, Method::Sieve, Method::Table];
     let method = options.choice(&METHOD, &methods.map(|method| (method.name(), method)))?.unwrap_or_default();
     Ok(Box::new(Game(Infinite { set: set_of(arguments)?, misere: options.has(&MISERE), method })))
 }
 
 fn first(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
     let [count, set] = arguments.required(["k", "set"])?;
-    let (count, (entry, arguments)) = (count.bounded("k", 0, 1_000_000)? as usize, registry::identify(set)?);
+    let (entry, arguments) = registry::identify(set)?;
+    // The moves of these grow exponentially, so their memory grows with the square of k.
+    let most = if ["fox", "fibonacci", "powers"].contains(&entry.name) { 10_000 } else { 1_000_000 };
+    let count = count.bounded("k", 0, most)? as usize;
     let moves = match entry.name {
-        "fox" => fox::moves().take(count).map(within_limit).collect(),
+        "fox" if arguments.all().is_empty() => fox::moves().take(count).map(within_limit).collect(),
         _ => set_of(arguments).map_err(|error| set.locate(error))?.first(count, options.budget()),
     };
     subtraction::build(Subtraction::new(moves?)?, options)
@@ -171,6 +175,10 @@ impl Values for Game {
         self.0.stream(sequence(options), &layout.first[0], layout.len(), options.budget(), sink)
     }
 
+    fn method(&self, _: &Layout) -> &'static str {
+        if self.0.method == Method::Auto { Method::Blocks.name() } else { self.0.method.name() }
+    }
+
     fn grows(&self) -> bool {
         true
     }
@@ -181,6 +189,6 @@ impl Play for Game {
         let heaps = play::heaps(position)?;
         let by_formula = matches!(self.0.set, InfiniteSet::Powers(_) | InfiniteSet::MoserDeBruijn);
         let large = matches!(&heaps[..], [heap] if *heap > UBig::from(LARGEST_VALUED)) && !by_formula;
-        play::of_sum(&self.0, &heaps, &if large { options.clone().outcomes() } else { options.clone() })
+        play::of_tame_sum(&self.0, &heaps, &if large { options.clone().outcomes() } else { options.clone() })
     }
 }

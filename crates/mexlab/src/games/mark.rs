@@ -11,14 +11,11 @@ use mexlab_heaps::{
 use super::tabled;
 use crate::{
     Kind, Layout, Options, Periodicity, Solution, Verdict,
-    flags::{Flag, METHOD, MISERE},
+    flags::{Flag, HORIZON, METHOD, MISERE},
     play,
     registry::Entry,
     ruleset::{Play, Ruleset, Solve, Values, serves},
 };
-
-const GAPS: Flag =
-    Flag::valued("gaps", "N", "Measure the gaps of each value up to heap N [default: 100000]").of(&["solve"]);
 
 /// `solve` answers by one argument, so it has no method to choose.
 const CHOSEN_METHOD: Flag = METHOD.of(&["values", "play"]);
@@ -38,7 +35,7 @@ pub(super) const ENTRIES: &[Entry] = &[
             "mexlab play 'mark(5)' 10^30-1",
             "mexlab values mark --misere --to 24 --positions P",
         ],
-        flags: &[&MISERE, &CHOSEN_METHOD, &GAPS],
+        flags: &[&MISERE, &CHOSEN_METHOD, &HORIZON],
         build: |arguments, options| {
             let [t] = arguments.optional(["t"])?;
             let t = t.map_or(Ok(2), |t| t.bounded("the divisor t", 2, 1_000_000_000))?;
@@ -58,7 +55,7 @@ pub(super) const ENTRIES: &[Entry] = &[
             ("convergence", "a proof at any size, where the runs agree"),
         ],
         examples: &["mexlab values 'imark(1:2,3)' --from 10^18-9 --to 10^18", "mexlab solve 'imark(1:2,3)'"],
-        flags: &[&MISERE, &CHOSEN_METHOD, &GAPS],
+        flags: &[&MISERE, &CHOSEN_METHOD, &HORIZON],
         build: |arguments, options| build(read_imark(arguments)?, options),
     },
 ];
@@ -115,7 +112,7 @@ impl Play for Game {
 
 impl Solve for Game {
     fn solve(&self, options: &Options) -> Result<Solution> {
-        let last = options.read(&GAPS, |typed| typed.natural("a heap"))?.unwrap_or(100_000_u32.into());
+        let last = options.read(&HORIZON, |typed| typed.natural("a heap"))?.unwrap_or(100_000_u32.into());
         let largest = mark::largest_gaps(&self.0.table(&last, options.budget(), |_, _| Ok(()))?);
         let known = largest
             .iter()

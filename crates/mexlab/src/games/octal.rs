@@ -99,9 +99,9 @@ fn build(rules: TakeAndBreak, options: &Options) -> Box<dyn Ruleset> {
 /// The listing of nim-values, outcomes or genera that the options ask for.
 pub(super) fn layout(options: &Options) -> Result<Layout> {
     if options.has(&GENUS) && options.has(&OUTCOMES) {
-        return Err(Error::input("--genus lists genera and not outcomes: ask for one of the two"));
+        return Err(Error::input("--genus does not go with --outcomes"));
     }
-    Layout::line(if options.has(&GENUS) { Kind::GameValues } else { Kind::NimValues }, 0, options)
+    Layout::line(if options.has(&GENUS) { Kind::Genera } else { Kind::NimValues }, 0, options)
 }
 
 struct Octal(OctalGame);
@@ -140,9 +140,9 @@ impl Octal {
         let (values, rare) = (table.computed(), table.rare());
         let details = Facts::new()
             .with("max", values.iter().max().copied())
-            .with("heaps", values.len())
-            .shown_as(format!("{} computed", grouped(values.len())))
-            .with_some("rare_heaps", rare.map(|(count, _)| count).filter(|_| table.repeat().is_none()))
+            .with("searched", values.len())
+            .shown_as(format!("{} heaps", grouped(values.len())))
+            .with_some("rare_count", rare.map(|(count, _)| count).filter(|_| table.repeat().is_none()))
             .with_some("last_rare", rare.map(|(_, last)| last).filter(|_| table.repeat().is_none()));
         Ok(Solution::new(
             claim,
@@ -185,6 +185,10 @@ impl Solve for Octal {
 impl Values for Octal {
     fn layout(&self, options: &Options) -> Result<Layout> {
         layout(options)
+    }
+
+    fn method(&self, layout: &Layout) -> &'static str {
+        if layout.kind == Kind::Genera { "genus" } else { self.0.claim().method }
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {

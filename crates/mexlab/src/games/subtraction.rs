@@ -12,15 +12,11 @@ use mexlab_heaps::{
 
 use crate::{
     Kind, Layout, Moves, Options, Periodicity, Solution, Verdict,
-    flags::{CERTIFICATE, CHECKPOINT, Flag, METHOD, MISERE, NTH, OUTCOMES, VERBS},
+    flags::{CERTIFICATE, CHECKPOINT, METHOD, MISERE, NTH, OUTCOMES, START},
     play,
     registry::Entry,
     ruleset::{Play, Ruleset, Solve, Values, serves},
 };
-
-const START: Flag =
-    Flag::valued("start", "BITS", "A starting pattern for the heaps below 0, with 1 for N and 0 for P")
-        .of(VERBS);
 
 /// A sequence up to this long has its values counted by `solve`.
 const MOST_COUNTED: usize = 1_000_000;
@@ -34,6 +30,7 @@ pub(super) const SUB: Entry = Entry {
     source: "Larsson and Manabe, arXiv 2603.10414; Ho, arXiv 1202.2986; Ward, arXiv 1606.04029",
     methods: &[
         ("bit-parallel", "64 heaps to a word, and a layer for each nim-value"),
+        ("masks", "the mex rule on 64 heaps at once, for many nim-values"),
         ("table", "the mex rule, one heap at a time"),
         ("closed-form", "a closed form, for moves of any size"),
     ],
@@ -85,8 +82,8 @@ fn long_period(arguments: Arguments, options: &Options) -> Result<Box<dyn Rulese
 /// The game of `rules` under the conventions and the method that the options ask for.
 pub(super) fn build(rules: Subtraction, options: &Options) -> Result<Box<dyn Ruleset>> {
     let methods = [
-        ("auto", Method::Auto),
         ("bit-parallel", Method::BitParallel),
+        ("masks", Method::Masks),
         ("table", Method::Table),
         ("closed-form", Method::Formula),
     ];
@@ -129,14 +126,10 @@ impl fmt::Display for Finite {
 }
 
 impl Ruleset for Finite {
-    serves!(solve, values);
+    serves!(solve, values, play);
 
     fn as_heap(&self) -> Option<&dyn HeapGame> {
         self.rules.start().is_empty().then_some(&self.rules)
-    }
-
-    fn as_play(&self) -> Option<&dyn Play> {
-        (!self.rules.start().is_empty()).then_some(self)
     }
 
     fn as_finite(&self) -> Option<&Subtraction> {
@@ -280,12 +273,21 @@ impl Values for Finite {
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
         self.rules.stream(self.sequence, &layout.first[0], layout.len(), options.budget(), sink)
     }
+
+    fn method(&self, _: &Layout) -> &'static str {
+        "bit-parallel"
+    }
 }
 
-/// With a starting pattern a move may pass below 0, into the pattern, so heaps do not add.
 impl Play for Finite {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
-        let [heap] = &play::heaps(position)?[..] else {
+        let heaps = play::heaps(position)?;
+        if self.rules.start().is_empty() {
+            let judge = if self.rules.is_sink() { play::of_sum } else { play::of_tame_sum };
+            return judge(&self.rules, &heaps, options);
+        }
+        // With a starting pattern a move may pass below 0, into the pattern, so heaps do not add.
+        let [heap] = &heaps[..] else {
             return Err(Error::input("a game with a starting pattern is played on one heap"));
         };
         let known = self.rules.winning_targets(heap, options.budget())?;

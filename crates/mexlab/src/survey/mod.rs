@@ -5,7 +5,7 @@ mod picture;
 mod report;
 mod solvers;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use mexlab_core::{Error, Result, Source, Text};
 use mexlab_survey::{Folder, Formula, Storage};
@@ -140,6 +140,12 @@ impl Survey {
     /// Puts a part that was solved elsewhere into the folder.
     pub fn add_part(&self, part: u64, bytes: &[u8]) -> Result<()> {
         self.folder()?.add_part(part, bytes)
+    }
+}
+
+impl fmt::Debug for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Survey").field("template", &self.template).finish_non_exhaustive()
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn colouring(
     options: &Options,
 ) -> Result<Option<Formula>> {
     if !options.has(&PLOT) {
-        return if options.has(&COLOR) { Err(Error::input("--color goes with --plot")) } else { Ok(None) };
+        return options.refuse(&[&COLOR], "goes with --plot").map(|()| None);
     }
     let free = engine.columns()[..engine.first_fixed()]
         .iter()
@@ -73,5 +73,8 @@ pub(super) fn map(survey: &Survey, colour: &Formula, summary: &Summary) -> Resul
     let panel =
         Panel::raster(x, y, Raster::new(cells, width).placed((left as f64, bottom as f64), (1.0, 1.0)))
             .square();
-    Ok(Figure::new(format!("{}, coloured by {}", survey.template, colour.as_str()), [panel]))
+    Ok(Figure::new(
+        format!("{}, coloured by {}", survey.options.titled(&survey.template), colour.as_str()),
+        [panel],
+    ))
 }

@@ -59,6 +59,7 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
     let [proved, by_formula, undecided, invalid] = summary.fates;
     let mut facts = Facts::new()
         .with("template", survey.template.clone())
+        .and(survey.options.conventions())
         .with_some("shard", survey.options.all(&SHARD).last())
         .with("rulesets", proved + by_formula + undecided)
         .with_some("invalid", (invalid > 0).then_some(invalid))
@@ -78,9 +79,12 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
         );
     }
     for (column, &(sum, max)) in engine.totalled().into_iter().zip(&summary.totals) {
-        let name = &engine.columns()[column].name;
-        facts =
-            facts.with(format!("{name}_max"), (max != NULL).then_some(max)).with(format!("{name}_sum"), sum);
+        let (name, none) = (&engine.columns()[column].name, max == NULL);
+        facts = facts
+            .with(format!("{name}_max"), (!none).then_some(max))
+            .hidden_if(none)
+            .with(format!("{name}_sum"), sum)
+            .hidden_if(none);
     }
     facts = with_rows(facts, "top", survey, &Vec::from_iter(summary.top()), engine.top, true);
     let records = Vec::from_iter(summary.records());

@@ -214,6 +214,7 @@ impl OneByOne {
                         return Ok(solver);
                     }
                 }
+                Err(error) if error.is_stop() => return Err(error),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }
@@ -221,7 +222,7 @@ impl OneByOne {
     }
 
     fn solve(&self, row: &[i64], budget: &Budget) -> Result<Report> {
-        let options = self.options.clone().within(budget.clone().with_time_limit(self.time));
+        let options = self.options.clone().within(budget.at_most(self.time));
         let report = crate::solve(&self.family.name(row), &options)?.into();
         budget.check().map(|()| report)
     }

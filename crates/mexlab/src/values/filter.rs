@@ -30,6 +30,18 @@ impl Filter {
         Ok(Self(text.into()))
     }
 
+    /// Takes a genus as it is written, since `4^146` is no power.
+    pub fn of_genus(typed: Text) -> Result<Self> {
+        let written = typed.as_str().replace(['{', '}', ' '], "");
+        let is_genus =
+            written.contains('^') && written.chars().all(|c| c.is_ascii_digit() || "^()".contains(c));
+        if is_genus {
+            Ok(Self(written.into()))
+        } else {
+            Err(typed.error(format!("`{typed}` is no genus such as 4^146")))
+        }
+    }
+
     pub fn losing() -> Self {
         Self("P".into())
     }
@@ -38,15 +50,13 @@ impl Filter {
         matches!(&self.0, Datum::Text(letter) if ["P", "N", "L", "R"].contains(&letter.as_str()))
     }
 
-    pub fn is_zero(&self) -> bool {
-        self.0 == 0.into()
-    }
-
     /// Refuses a term that could never stand in this listing, which would look like a true "none".
     pub fn check(&self, layout: &Layout, typed: Text) -> Result<()> {
         let fits = match (layout.kind, &self.0) {
             (Kind::Outcomes, _) => self.is_outcome(),
-            (Kind::NimValues | Kind::Scores, Datum::Integer(_)) | (Kind::GameValues, _) => true,
+            (Kind::NimValues | Kind::Scores, Datum::Integer(_)) | (Kind::GameValues | Kind::Genera, _) => {
+                true
+            }
             (Kind::NimValues, word) => *word == "moon".into(),
             _ => false,
         };
@@ -74,5 +84,11 @@ impl Filter {
             }
         }
         found
+    }
+}
+
+impl std::fmt::Display for Filter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
     }
 }

@@ -19,6 +19,8 @@ pub enum Kind {
     Scores,
     /// Canonical forms, as text.
     GameValues,
+    /// Conway's genus of each heap, as text such as `4^146`.
+    Genera,
     /// P-positions of a game on two heaps, by index.
     Pairs,
 }
@@ -31,8 +33,14 @@ impl Kind {
             Self::Outcomes => "outcome",
             Self::Scores => "score",
             Self::GameValues => "value",
+            Self::Genera => "genus",
             Self::Pairs => "pair",
         }
+    }
+
+    /// The name of several.
+    pub(crate) fn plural(self) -> String {
+        if self == Self::Genera { "genera".to_owned() } else { format!("{}s", self.word()) }
     }
 }
 
@@ -75,8 +83,8 @@ impl Layout {
             Kind::NimValues | Kind::GameValues | Kind::Outcomes => Kind::Outcomes,
             _ => {
                 return Err(Error::input(format!(
-                    "these terms are {}s, which have no outcomes",
-                    kind.word()
+                    "these terms are {}, which have no outcomes",
+                    kind.plural()
                 )));
             }
         };

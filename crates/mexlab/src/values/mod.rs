@@ -5,7 +5,9 @@ mod layout;
 mod picture;
 mod summary;
 
-use mexlab_core::{Claim, Datum, Error, Facts, Result, Terms, UBig};
+use std::fmt;
+
+use mexlab_core::{Claim, Datum, Facts, Result, Terms, UBig};
 use mexlab_heaps::sum::Addition;
 use mexlab_plot::Figure;
 
@@ -51,13 +53,9 @@ pub struct Stream {
 impl Stream {
     /// Checks the request. No term is computed yet.
     pub fn new(ruleset: &str, options: &Options) -> Result<Self> {
-        if options.has(&POSITIONS) && options.has(&SUMMARY) {
-            return Err(Error::input(
-                "--positions lists positions and --summary counts them: give one of the two",
-            ));
-        }
-        if let Some(flag) = [MODULUS, BASE].iter().find(|flag| options.has(flag) && !options.has(&SUMMARY)) {
-            return Err(Error::input(format!("--{} goes with --summary", flag.name)));
+        match options.has(&SUMMARY) {
+            true => options.refuse(&[&POSITIONS], "does not go with --summary, which only counts")?,
+            false => options.refuse(&[&MODULUS, &BASE], "goes with --summary")?,
         }
         let mut filter = options.read(&POSITIONS, Filter::read)?;
         let mut options = options.clone();
@@ -67,12 +65,15 @@ impl Stream {
         let game = registry::build(ruleset, "values", FLAGS, &options)?;
         // The heaps of value 0 are the P-positions, which are far cheaper to find.
         let normal = game.as_heap().is_some_and(|heap| heap.addition() == Addition::Xor);
-        if filter.as_ref().is_some_and(Filter::is_zero) && (normal || options.has(&OUTCOMES)) {
+        let zero = options.read(&POSITIONS, |typed| Ok(typed.as_str() == "0"))? == Some(true);
+        if zero && (normal || options.has(&OUTCOMES)) {
             (filter, options) = (Some(Filter::losing()), options.outcomes());
         }
         let layout = lister(&*game)?.layout(&options)?;
         if layout.kind == Kind::GameValues {
             filter = options.read(&POSITIONS, |typed| Filter::of_game_value(typed, options.budget()))?;
+        } else if layout.kind == Kind::Genera {
+            filter = options.read(&POSITIONS, Filter::of_genus)?;
         }
         options
             .read(&POSITIONS, |typed| filter.iter().try_for_each(|filter| filter.check(&layout, typed)))?;
@@ -94,9 +95,25 @@ impl Stream {
         }
     }
 
+    /// What is listed, in a few words.
+    #[cfg(feature = "cli")]
+    pub(crate) fn subject(&self) -> String {
+        self.filter
+            .as_ref()
+            .map_or_else(|| self.layout.kind.plural(), |filter| format!("positions of {filter}"))
+    }
+
+    /// The ruleset with its conventions.
+    pub(crate) fn title(&self) -> String {
+        self.options.titled(&self.game)
+    }
+
     /// The facts that are known before any term is.
     pub(crate) fn heading(&self) -> Facts {
-        Facts::new().with("ruleset", self.game.to_string()).and(self.layout.facts())
+        Facts::new()
+            .with("ruleset", self.game.to_string())
+            .and(self.options.conventions())
+            .and(self.layout.facts())
     }
 
     /// Computes the terms and hands them to `sink` in order. An error from `sink` ends the work.
@@ -117,8 +134,8 @@ impl Stream {
             done += terms.len() as u64;
             Ok(())
         });
-        let claim = claim.or_else(|error| Claim::stopped("table", error))?;
-        let title = self.game.to_string();
+        let claim = claim.or_else(|error| Claim::stopped(lister.method(layout), error))?;
+        let title = self.title();
         let figure =
             summary.as_ref().filter(|_| picture.is_some()).and_then(|summary| summary.figure(&title, done));
         let mut facts = self.heading().and(summary.map(|summary| summary.facts(done)).unwrap_or_default());
@@ -145,10 +162,16 @@ impl Stream {
 
     /// The period at which to wrap a picture, if a moment's search finds one.
     fn period(&self) -> Option<UBig> {
-        let moment = mexlab_core::Budget::new().with_time_limit(std::time::Duration::from_millis(500));
+        let moment = self.options.budget().at_most(std::time::Duration::from_millis(500));
         let dropped = [METHOD.name, PLOT.name, TO.name];
         let options = self.options.keeping(|name| !dropped.contains(&name)).within(moment);
         self.game.as_solve()?.solve(&options).ok()?.period().cloned()
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stream").field("layout", &self.layout).finish_non_exhaustive()
     }
 }
 
@@ -175,6 +198,6 @@ pub(crate) fn picture_of(
         done += terms.len() as u64;
         Ok(())
     });
-    claim.or_else(|error| Claim::stopped("table", error))?;
-    Ok(Some(picture.figure(&solution.ruleset, done)))
+    claim.or_else(|error| Claim::stopped(lister.method(&layout), error))?;
+    Ok(Some(picture.figure(&options.titled(&solution.ruleset), done)))
 }

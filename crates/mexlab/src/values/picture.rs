@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mexlab_core::{Datum, Terms, UBig};
+use mexlab_core::{Datum, Terms, UBig, units::abridged};
 use mexlab_plot::{Axis, Cells, Figure, Panel, Raster, Series};
 
 use super::{Kind, Layout};
@@ -131,15 +131,22 @@ impl<'a> Picture<'a> {
         }
         let cells =
             numbers.map(|number| number.map_or((u32::MAX, f64::NAN), |number| sorted[number as usize]));
-        if self.numbering.len() > 8 && self.layout.kind != Kind::GameValues {
-            return Cells::Scale(cells.map(|cell| cell.1).collect(), self.layout.kind.word().to_owned());
+        if self.numbering.len() > 8 && !matches!(self.layout.kind, Kind::GameValues | Kind::Genera) {
+            let moon = if self.numbering.contains_key(&Shade::Word("moon".to_owned())) {
+                ", moon white"
+            } else {
+                ""
+            };
+            return Cells::Scale(
+                cells.map(|cell| cell.1).collect(),
+                format!("{}{moon}", self.layout.kind.word()),
+            );
         }
         Cells::Classes(cells.map(|cell| cell.0).collect(), self.numbering.keys().map(Shade::name).collect())
     }
 
     /// The figure of the first `done` terms.
     pub fn figure(&self, title: &str, done: u64) -> Figure {
-        let word = self.layout.kind.word();
         let panels = match self.layout.shape[..] {
             _ if self.layout.kind == Kind::Pairs => {
                 let pairs = Series::dots("", self.pairs.iter().copied());
@@ -149,14 +156,14 @@ impl<'a> Picture<'a> {
             [_] => self.chart(done).into_iter().chain([self.wrapped()]).collect(),
             _ => vec![self.wrapped()],
         };
-        Figure::new(format!("{title}: {word}s"), panels)
+        Figure::new(format!("{title}: {}", self.layout.kind.plural()), panels)
     }
 
     /// Where an axis starts, and its label. A start too large for floating point goes into the label.
     fn origin(&self, side: usize, name: &str) -> (f64, Axis) {
         match u32::try_from(&self.layout.first[side]) {
             Ok(first) => (first.into(), Axis::whole(name)),
-            Err(_) => (0.0, Axis::whole(format!("{name}, less {}", self.layout.first[side]))),
+            Err(_) => (0.0, Axis::whole(format!("{name}, less {}", abridged(&self.layout.first[side])))),
         }
     }
 
@@ -195,6 +202,8 @@ impl<'a> Picture<'a> {
         };
         let (first, axis) = if self.layout.is_box() {
             (0.0, Axis::whole("position number"))
+        } else if u32::try_from(&self.layout.first[0]).is_err() {
+            (0.0, Axis::whole("heaps before the row"))
         } else {
             self.origin(0, "first heap of the row")
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexlab_core::{Datum, Error, Facts, IBig, Result, Terms, UBig};
+use mexlab_core::{Datum, Error, Facts, IBig, Result, Terms, UBig, units::grouped};
 use mexlab_plot::{Axis, Cells, Figure, Panel, Raster, Series};
 
 use super::{Kind, Layout};
@@ -213,7 +213,7 @@ impl<'a> Summary<'a> {
                 ["P-positions", "largest value"].into_iter().zip(curves).filter(|(_, curve)| curve.len() > 1);
             let series =
                 named.map(|(name, curve)| Series::line(format!("{name}, ~ n^{}", exponent(&curve)), curve));
-            panels.push(Panel::chart(Axis::log("n"), Axis::log("among the heaps below n"), series));
+            panels.push(Panel::chart(Axis::log("n"), Axis::log("number among the heaps below n"), series));
         }
         if let Some((base, places)) = &self.digits {
             let share = |digit: usize| {
@@ -226,7 +226,7 @@ impl<'a> Summary<'a> {
             let place = Axis::whole(format!("place in base {base}, from the units"));
             panels.push(Panel::raster(place, Axis::whole("digit"), Raster::new(cells, places.len())));
         }
-        (!panels.is_empty()).then(|| Figure::new(format!("{title}: {done} heaps"), panels))
+        (!panels.is_empty()).then(|| Figure::new(format!("{title}: {} heaps", grouped(done)), panels))
     }
 }
 

@@ -1,6 +1,9 @@
 //! Every command shown in the help, the catalogue and the manual runs.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde_json::json;
 
@@ -24,6 +27,8 @@ fn every_help_has_examples_that_run() {
         let (help, folder) = (run(&format!("{command} --help")).out, tempfile::tempdir().unwrap());
         assert_ne!(section(&help, "Examples:").count(), 0, "`{command}` has no example");
         section(&help, "Examples:").for_each(|example| assert_runs(folder.path(), example));
+        let prose = help.lines().take_while(|line| *line != "Examples:");
+        prose.for_each(|line| assert!(line.chars().count() <= 80, "`{command}` has a long line: {line}"));
         let words = section(&help, "Commands:").filter_map(|line| line.split(' ').next());
         commands.extend(
             words.filter(|word| !["", "help"].contains(word)).map(|word| format!("{command} {word}")),
@@ -43,31 +48,74 @@ fn every_game_has_examples_that_run() {
     assert_refused("games fxo", "did you mean `fox`?");
 }
 
+/// The text of every page of the manual, with its path.
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let (mut open, mut pages) = (vec![root.join("README.md"), root.join("docs")], Vec::new());
+    while let Some(page) = open.pop() {
+        if page.is_dir() {
+            open.extend(fs::read_dir(page).unwrap().map(|entry| entry.unwrap().path()));
+        } else if page.extension().is_some_and(|ending| ending == "md") {
+            pages.push((page.clone(), fs::read_to_string(page).unwrap().replace('\r', "")));
+        }
+    }
+    pages
+}
+
 /// In a `console` block, `$ COMMAND` is followed by what it prints, or by nothing where that is left out.
-/// A line `...` stands for the rest. Long commands are shown in `sh` blocks, and are not run.
+/// A line `...` stands for the rest.
 #[test]
 fn the_manual_shows_true_transcripts() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let mut pages = vec![root.join("README.md"), root.join("docs")];
     let mut stale = Vec::new();
-    while let Some(page) = pages.pop() {
-        if page.is_dir() {
-            pages.extend(fs::read_dir(page).unwrap().map(|entry| entry.unwrap().path()));
-        } else if page.extension().is_some_and(|ending| ending == "md") {
-            let (text, folder) = (fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
-            let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
-            for transcript in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
-                let (command, shown) = transcript.split_once('\n').unwrap_or((transcript, ""));
-                let run = run_line(folder.path(), command);
-                let (printed, shown) = (run.out + &run.err, shown.trim_end());
-                let agrees = match shown.strip_suffix("\n...") {
-                    _ if shown.is_empty() => run.status == 0,
-                    Some(start) => printed.starts_with(start),
-                    None => printed.trim_end() == shown,
-                };
-                stale.extend((!agrees).then(|| format!("{}: $ {command}\n{printed}", page.display())));
-            }
+    for (page, text) in pages() {
+        let folder = tempfile::tempdir().unwrap();
+        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        for transcript in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (command, shown) = transcript.split_once('\n').unwrap_or((transcript, ""));
+            let run = run_line(folder.path(), command);
+            let (printed, shown) = (run.out + &run.err, shown.trim_end());
+            let agrees = match shown.strip_suffix("\n...") {
+                _ if shown.is_empty() => run.status == 0,
+                Some(start) => printed.starts_with(start),
+                None => printed.trim_end() == shown,
+            };
+            stale.extend((!agrees).then(|| format!("{}: $ {command}\n{printed}", page.display())));
         }
     }
     assert!(stale.is_empty(), "{}", stale.join("\n"));
+}
+
+/// A command outside a transcript may be long, so it need only be accepted, and gets no time to work.
+#[test]
+fn every_other_command_of_the_manual_is_accepted() {
+    for (page, text) in pages() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut commands = Vec::new();
+        for (at, part) in text.split("```").enumerate() {
+            if at % 2 == 0 {
+                commands
+                    .extend(part.split('`').skip(1).step_by(2).filter(|code| code.starts_with("mexlab ")));
+            } else if !part.starts_with("console") {
+                let wrapped =
+                    part.lines().filter_map(|line| line.split_once("--wrap '")?.1.strip_suffix('\''));
+                commands.extend(part.lines().filter(|line| line.starts_with("mexlab ")).chain(wrapped));
+            }
+        }
+        for command in commands {
+            let command = command.replace("$SLURM_ARRAY_TASK_ID", "1").replace("\\|", "|").replace('\n', " ");
+            let command = command.split(" #").next().unwrap().split(" > ").next().unwrap();
+            let words: Vec<&str> = command.split_whitespace().collect();
+            // A word in capitals stands for the reader's own, and a command's bare name is only a mention.
+            let is_pattern =
+                |word: &&str| word.trim_matches(['@', '.', '[', ']']).bytes().all(|c| c.is_ascii_uppercase());
+            let is_mention = words.len() == 2 || words.len() == 3 && ["arena", "chance"].contains(&words[1]);
+            let line = match words[1] {
+                word if is_pattern(&word) => "mexlab --help".to_owned(),
+                word if is_mention || words.iter().any(is_pattern) => format!("mexlab {word} --help"),
+                _ => format!("{} --time-limit 0", command.split(" --time-limit").next().unwrap()),
+            };
+            let run = run_line(folder.path(), &line);
+            assert!([0, 1, 3].contains(&run.status), "{}: {command}: {}", page.display(), run.err);
+        }
+    }
 }

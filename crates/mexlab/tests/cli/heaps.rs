@@ -96,7 +96,7 @@ fn comply_games_take_any_family_in_both_forms() {
     assert_answer("play 'ap(3)' 3^90", json!({"outcome": "P", "method": "digits"}));
     let listed = |game: &str| json(&format!("values '{game}' --to 200"))["values"].clone();
     assert_eq!(listed("comply({d,2d,3d})"), listed("ap(4)"));
-    assert_answer("solve 'comply-star({1})' --below 800", json!({"stable_after": 2}));
+    assert_answer("solve 'comply-star({1})' --to 799", json!({"stable_after": 2}));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn quantum_reads_sets_and_matrices() {
         assert!(run.out.contains(r#""values":[0,1,0,1]"#), "{game}: {}{}", run.out, run.err);
     }
     let search = json("quantum '8: 0, 5' --row 8 --steps 1 --qasm");
-    assert!((search["success"].as_f64().unwrap() - 1.0).abs() < 1e-12);
+    assert!((search["probability"].as_f64().unwrap() - 1.0).abs() < 1e-12);
     assert_eq!(search["qasm"].as_str().unwrap().matches("ctrl(2) @ p(pi)").count(), 3);
 }
 

@@ -109,7 +109,7 @@ fn dag_adds_compares_and_classifies() {
 #[test]
 fn dead_ends_are_factorised() {
     assert_answer("deadend 'W4 + 2'", json!({"divisor_count": 6, "factorisations": [["1", "1", "W4"]]}));
-    assert_answer("deadend 1 W2", json!({"relation": ">", "sum": "{W2}"}));
+    assert_answer("deadend 1 W2", json!({"relation": ">", "value": "{W2}"}));
     assert_answer("deadend 1 --beside 0", json!({"misere_outcome": "L"}));
     assert_answer("deadend --day 4", json!({"ends": 52, "atoms": 41}));
     assert_refused("deadend '{1|2}'", "Left has no move");

@@ -48,7 +48,8 @@ fn play_lists_every_winning_move() {
     );
     assert_answer("play 3,24,91,112,115,10^40 1000", json!({"status": "proved"}));
     assert_answer("play 'sink(2,5,7)' 3", json!({"outcome": "N", "moves": [[0]]}));
-    assert_answer("play 1..3 2 2 --misere", json!({"outcome": "P", "value": null, "method": "search"}));
+    assert_answer("play 1..3 2 2 --misere", json!({"outcome": "P", "value": 0}));
+    assert_answer("play 'sink(1..3)' 2 2 --misere", json!({"value": null, "method": "search"}));
     assert_answer("play 1..3 1 1 --misere", json!({"outcome": "N", "moves": [[0, 1], [1, 0]]}));
     assert_answer("play 1..3 10^100+1 --misere", json!({"outcome": "P"}));
     assert_answer("play 2,5 0 --misere", json!({"outcome": "N", "moves": []}));
@@ -72,7 +73,7 @@ fn values_stream_in_every_format() {
     let shown = |more: &str| run(&format!("values 2,5 --from 1 --to 3 {more}")).out;
     assert_eq!(shown("--format csv"), "heap,value\n1,0\n2,1\n3,1\n");
     assert_eq!(shown("--format bfile"), "# {2,5}: nim-values\n1 0\n2 1\n3 1\n");
-    assert_eq!(shown("--format bfile --positions N"), "# {2,5}: positions\n1 2\n2 3\n");
+    assert_eq!(shown("--format bfile --positions N"), "# {2,5}: positions of N\n1 2\n2 3\n");
     assert!(shown("--format latex --outcomes").contains("heap & outcome \\\\\n\\hline\n1 & P \\\\\n"));
     assert!(shown("").starts_with("1:  0  1  1\n"));
 }
@@ -178,7 +179,7 @@ fn a_search_out_of_budget_says_how_far_it_got() {
     let answer: Value = serde_json::from_str(&stopped.out).unwrap();
     assert_eq!((stopped.status, &answer["status"], &answer["period"]), (3, &json!("unknown"), &Value::Null));
     assert!(answer["searched"].is_u64());
-    assert_eq!(run("play 2,5 10^100 10^100 --misere").status, 3);
+    assert_eq!(run("play 'sink(2,5)' 10^100 10^100 --misere").status, 3);
     let cut_short = run("values squares --to 1e6 --time-limit 0 --json");
     assert!(
         cut_short.status == 3

@@ -5,7 +5,6 @@ use std::fmt;
 use mexlab_core::{
     Budget, Error, IBig, Result, Text, UBig,
     expr::{Expr, Names},
-    file,
 };
 use mexlab_heaps::comply::Finite;
 
@@ -25,12 +24,9 @@ impl Family {
     pub fn read(text: Text<'_>) -> Result<(Self, Option<Text<'_>>)> {
         let (mut family, mut form) = (Self::default(), None);
         for part in text.split(&[',', ';', '\n'])?.into_iter().filter(|part| !part.is_empty()) {
-            if let Some(path) = part.as_str().strip_prefix('@') {
-                for line in file::read(path.as_ref()).map_err(|error| part.locate(error))?.text().lines() {
-                    let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim();
-                    if !line.as_str().trim_matches([',', ';']).is_empty() {
-                        family.add_all(line)?;
-                    }
+            if let Some(source) = part.named_file()? {
+                for line in source.text().content_lines() {
+                    family.add_all(line)?;
                 }
             } else if let [key, value] = part.split(&['='])?[..] {
                 key.choice("argument", &[("form", ())])?;

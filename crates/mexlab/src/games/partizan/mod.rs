@@ -7,15 +7,21 @@ use std::{cell::RefCell, fmt};
 use mexlab_core::{
     Arguments, Budget, Claim, Datum, Error, Facts, Known, Player, Result, Sink, Status, Terms, Text, UBig,
 };
-use mexlab_heaps::partizan::{Class, Method, Outcomes, PLAYERS, Partizan, Solved, ValueTable, sum};
+use mexlab_heaps::{
+    partizan::{Class, Method, Outcomes, PLAYERS, Partizan, Solved, ValueTable, sum},
+    sum::Move,
+};
 use mexlab_plot::Figure;
 use mexlab_values::Games;
 
-use super::subtraction::{certify_as_asked, wants_certificate};
+use super::{
+    subtraction::{certify_as_asked, wants_certificate},
+    tabled,
+};
 use crate::{
     Kind, Layout, Moves, Options, Periodicity, Solution, Verdict,
     calculator::by_forms,
-    flags::{CERTIFICATE, CHECKPOINT, Flag, METHOD, MISERE, OUTCOMES, PLOT},
+    flags::{CERTIFICATE, CHECKPOINT, Flag, HORIZON, METHOD, MISERE, OUTCOMES, PLOT},
     play,
     registry::Entry,
     ruleset::{Play, Referee, Ruleset, Solve, Values, serves},
@@ -25,8 +31,6 @@ use crate::{
 const VALUES: Flag =
     Flag::switch("values", "Find the structure of a partizan game's values, not of its outcomes")
         .of(&["solve"]);
-const HORIZON: Flag = Flag::valued("to", "N", "With --values, the last heap to compute").of(&["solve"]);
-
 /// The steps that `play` spends on a value that the verdict does not need: a tenth of a second or so.
 const SPARE_STEPS: u64 = 5_000_000;
 
@@ -73,9 +77,12 @@ pub(crate) fn sides(mut text: Text) -> Option<Vec<Text>> {
     while let Some(inside) = text.inside_brackets() {
         text = inside;
     }
-    let is_set = |part: &Text| part.as_str().contains('{') && part.as_str().ends_with('}');
+    let is_set = |part: &Text| {
+        part.as_str().rsplit('=').next().is_some_and(|set| set.trim_start().starts_with(['{', '[']))
+    };
     let by_bar = text.split(&[':', '|']).ok().filter(|parts| parts.len() > 1);
-    by_bar.or_else(|| text.split(&[',']).ok().filter(|parts| parts.len() == 2 && parts.iter().all(is_set)))
+    by_bar
+        .or_else(|| text.split(&[',', ';']).ok().filter(|parts| parts.len() == 2 && parts.iter().all(is_set)))
 }
 
 fn read(arguments: Arguments) -> Result<Partizan> {
@@ -86,7 +93,7 @@ fn read(arguments: Arguments) -> Result<Partizan> {
     };
     let names_right = |part: &Text| {
         let key = part.as_str().split_once('=').map(|(key, _)| key.trim().to_lowercase());
-        key.is_some_and(|key| ["r", "right", "s_r", "sr"].contains(&key.as_str()))
+        key.is_some_and(|key| ["r", "right", "s_r", "s_{r}", "sr"].contains(&key.as_str()))
     };
     if names_right(&parts[0]) {
         parts.reverse();
@@ -99,8 +106,7 @@ fn read(arguments: Arguments) -> Result<Partizan> {
 }
 
 fn build(rules: Partizan, as_coins: bool, options: &Options) -> Result<Box<dyn Ruleset>> {
-    let methods =
-        [("auto", Method::Auto), ("bit-parallel", Method::BitParallel), ("closed-form", Method::Formula)];
+    let methods = [("bit-parallel", Method::BitParallel), ("closed-form", Method::Formula)];
     Ok(Box::new(Game {
         forms: RefCell::new(Forms { games: Games::new(options.budget()), table: ValueTable::new(&rules) }),
         method: options.choice(&METHOD, &methods)?.unwrap_or_default(),
@@ -148,9 +154,7 @@ impl fmt::Display for Game {
         if !self.as_coins {
             return self.rules.fmt(f);
         }
-        let coins: Vec<String> =
-            self.rules.moves(Player::Left).iter().map(|s| (s + 1_u8).to_string()).collect();
-        write!(f, "coins({})", coins.join(","))
+        write!(f, "coins({})", tabled::listed(self.rules.moves(Player::Left).iter().map(|take| take + 1_u8)))
     }
 }
 
@@ -169,20 +173,14 @@ fn class_facts(class: Class) -> Facts {
 impl Solve for Game {
     fn solve(&self, options: &Options) -> Result<Solution> {
         if options.has(&VALUES) {
-            if let Some(flag) =
-                [OUTCOMES, MISERE, CERTIFICATE, CHECKPOINT].iter().find(|flag| options.has(flag))
-            {
-                return Err(Error::input(format!(
-                    "--{} is for outcomes, and does not go with --values",
-                    flag.name
-                )));
-            }
+            options.refuse(
+                &[&OUTCOMES, &MISERE, &CERTIFICATE, &CHECKPOINT],
+                "is for outcomes, and does not go with --values",
+            )?;
             self.needs_no_method("game values")?;
             return structure::solve(&mut self.forms.borrow_mut(), &self.rules, &self.to_string(), options);
         }
-        if options.has(&HORIZON) {
-            return Err(Error::input("--to goes with --values"));
-        }
+        options.refuse(&[&HORIZON], "goes with --values")?;
         wants_certificate(options)?;
         let sequence = Facts::new().with("sequence", "outcomes").hidden();
         let Known { value: shape, mut claim } =
@@ -228,6 +226,10 @@ impl Values for Game {
             self.needs_no_method("game values; add --outcomes")?;
         }
         Ok(layout)
+    }
+
+    fn method(&self, _: &Layout) -> &'static str {
+        by_forms().method
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
@@ -297,6 +299,10 @@ impl Play for Game {
         let count = judgement.moves.iter().map(Vec::len).sum::<usize>();
         let bytes = heaps.iter().map(|heap| 48 + 8 * heap.as_words().len()).sum::<usize>();
         budget.admit(count as f64 * bytes as f64, "the list of winning moves")?;
+        let shown = judgement.moves.iter().flat_map(|moves| moves.iter().take(play::MOVES_SHOWN));
+        let wording = shown
+            .map(|(heap, to)| play::in_words(&Move { heap: *heap, leaves: vec![to.clone()] }, &heaps))
+            .collect();
         let [left, right] =
             judgement.moves.map(|moves| moves.into_iter().map(|m| after(&heaps, m).into()).collect());
         let payable = (self.as_coins && !self.misere && heaps.len() == 1)
@@ -305,6 +311,7 @@ impl Play for Game {
             outcome: Some(judgement.outcome),
             value: value.and_then(Result::ok).map_or(Datum::Null, |value| Datum::Game(games.text(value))),
             moves: Moves::Partizan { left, right },
+            wording,
             details: Facts::new().with_some("payable", payable),
             ..Verdict::new(claim, heaps)
         })

@@ -1,6 +1,6 @@
 //! The structure of a partizan game's values, in words and pictures.
 
-use mexlab_core::{Claim, Datum, Facts, Result, Status, UBig};
+use mexlab_core::{Claim, Datum, Facts, Result, Status, UBig, units::abridged};
 use mexlab_heaps::{
     partizan::{Partizan, Repeat, Structure},
     period::{Cycle, MAX_PATTERN},
@@ -150,7 +150,7 @@ fn picture(Forms { games, table }: &mut Forms, from: &UBig, count: u64, name: &s
     let measured = Structure::measure(games, &values)?;
     let (start, label) = match u32::try_from(from) {
         Ok(start) => (f64::from(start), "heap".to_owned()),
-        Err(_) => (0.0, format!("heap, less {from}")),
+        Err(_) => (0.0, format!("heap, less {}", abridged(from))),
     };
     let panel = |what: &str, heights: Vec<Option<f64>>| {
         let points =

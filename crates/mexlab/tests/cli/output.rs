@@ -1,0 +1,43 @@
+//! Plain output fits a terminal, and a failure to write it loses nothing else.
+
+use std::process::{Command, Stdio};
+
+use crate::support::run;
+
+#[test]
+fn listings_fit_80_columns() {
+    for listing in [
+        "2,5,7 --from 10^30 --to 10^30+200 --outcomes",
+        "2,5,7 --from 10^23 --to 10^23+200 --outcomes",
+        "'allbut(2)' --from 10^9 --to 10^9+20",
+        "squares --to 10000 --positions P",
+    ] {
+        let out = run(&format!("values {listing}")).out;
+        assert!(out.lines().count() > 4 && out.lines().all(|line| line.len() <= 80), "{out}");
+    }
+    let out = run("values 1,2 --from 10^30 --to 10^30+10").out;
+    assert!(out.contains("\n +0:  1  2  0  1  2  0  1  2  0  1\n+10:  2\n"), "{out}");
+}
+
+#[test]
+fn a_listing_names_its_convention() {
+    assert!(
+        run("values 1,3 --to 3 --misere --format bfile").out.starts_with("# {1,3}, misère: nim-values\n")
+    );
+}
+
+#[test]
+fn a_closed_pipe_still_leaves_the_picture_and_the_verdict() {
+    let folder = tempfile::tempdir().unwrap();
+    let unread = |arguments: &str| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mexlab"));
+        command.current_dir(folder.path()).args(arguments.split(' ')).stdout(writer).stderr(Stdio::piped());
+        let output = command.output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(unread("values 1,2 --to 50 --plot rows.svg"), (Some(0), String::new()));
+    assert!(folder.path().join("rows.svg").exists());
+    assert_eq!(unread("survey a,b --max 9 --check period<5"), (Some(1), String::new()));
+}
