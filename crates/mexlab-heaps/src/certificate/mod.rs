@@ -2,6 +2,7 @@
 //!
 //! A certificate holds the game and the two numbers, and nothing that the verifier would have to take on trust.
 
+mod rules;
 mod verify;
 
 use std::{fmt, path::Path};
