@@ -125,6 +125,41 @@ impl Batch {
         self.bounds.push([start as u32, split as u32, end as u32]);
     }
 
+    /// Adds `count` more rulesets after the last one. Each has the next number, its last variable one higher, and
+    /// its moves longer by `slopes`.
+    #[inline]
+    pub(crate) fn push_run(&mut self, count: usize, slopes: &[i64]) {
+        let (Some(&index), Some(&[start, split, end])) = (self.indices.last(), self.bounds.last()) else {
+            return;
+        };
+        let (last, size, width) = (self.len() - 1, end - start, self.width);
+        self.indices.extend(index + 1..index + 1 + count as u64);
+        self.bounds
+            .extend((1..count as u32 + 1).map(|later| [start, split, end].map(|bound| bound + later * size)));
+        self.moves.resize(end as usize + count * size as usize, 0);
+        if self.cells.len() < self.len() * width {
+            self.cells.resize((self.len() + 64) * width, NULL);
+        }
+        // Column by column, since a row is too short to repay a loop.
+        let (known, moves) = self.moves.split_at_mut(end as usize);
+        for (at, (&first, &slope)) in known[start as usize..].iter().zip(slopes).enumerate() {
+            let mut step = first as i64;
+            for moves in moves.chunks_exact_mut(size as usize) {
+                step += slope;
+                moves[at] = step as usize;
+            }
+        }
+        let (known, rows) = self.cells[last * width..][..(count + 1) * width].split_at_mut(width);
+        for (at, &first) in known.iter().enumerate().take(self.variables + 2) {
+            let slope = i64::from(at + 1 == self.variables);
+            rows.chunks_exact_mut(width).zip(1..).for_each(|(row, later)| row[at] = first + slope * later);
+        }
+        let ends = [split, end].map(|bound| (bound.max(start + 1) - start - 1) as usize);
+        for (row, moves) in rows.chunks_exact_mut(width).zip(moves.chunks_exact(size as usize)) {
+            row[self.variables] = moves[ends[0]].max(moves[ends[1]]) as i64;
+        }
+    }
+
     /// Keeps the rulesets that `keep` accepts, given their number and row.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(u64, &mut [i64]) -> Result<bool>) -> Result<()> {
         let mut kept = 0;
@@ -162,6 +197,12 @@ impl Batch {
     #[inline]
     pub fn row(&self, at: usize) -> &[i64] {
         &self.cells[at * self.width..][..self.width]
+    }
+
+    /// Every row in turn.
+    #[inline]
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[i64]> {
+        self.cells[..self.len() * self.width].chunks_exact(self.width)
     }
 
     /// Records what became of ruleset `at`, and gives its first set of moves and the cells for its results.

@@ -35,9 +35,14 @@ impl Best {
     /// Rows must come in order of their number.
     #[inline(always)]
     fn offer(&mut self, room: usize, score: i64, row: impl FnOnce(i64) -> Row) {
-        if room > 0 && self.bar.is_none_or(|bar| score > bar) {
+        if self.admits(room, score) {
             self.admit(room, row(score));
         }
+    }
+
+    #[inline(always)]
+    fn admits(&self, room: usize, score: i64) -> bool {
+        room > 0 && self.bar.is_none_or(|bar| score > bar)
     }
 
     #[cold]
@@ -93,42 +98,68 @@ impl Summary {
     }
 
     pub(crate) fn add(&mut self, survey: &Survey, batch: &Batch) -> Result<()> {
-        let (totalled, class, largest) = (survey.totalled(), survey.column("class"), survey.first_fixed());
+        let (class, largest) = (survey.column("class"), survey.first_fixed());
+        // An undecided ruleset has no results, so its cells are passed over here.
+        for ((sum, max), column) in self.totals.iter_mut().zip(survey.totalled()) {
+            let cells = batch.rows().map(|cells| cells[column]).filter(|&cell| cell != NULL);
+            (*sum, *max) =
+                cells.fold((*sum, *max), |(sum, max), cell| (sum + i128::from(cell), cell.max(max)));
+        }
         let period = survey.column("period");
-        for at in 0..batch.len() {
-            let cells = batch.row(at);
-            let row = |score| Row { index: batch.indices[at], cells: cells.to_vec(), score };
-            let fate = cells[largest + 2];
-            self.fates[fate as usize] += 1;
-            if survey.keeps_rows && fate != Fate::Invalid as i64 {
-                self.rows.push(row(0));
-            }
-            if fate >= Fate::Undecided as i64 {
-                self.undecided.offer(if fate == Fate::Undecided as i64 { UNDECIDED } else { 0 }, 0, row);
-                continue;
-            }
-            for ((sum, max), &column) in
-                self.totals.iter_mut().zip(&totalled).filter(|(_, column)| cells[**column] != NULL)
+        let is_plain =
+            !survey.keeps_rows && class.is_none() && survey.checks.is_empty() && survey.ranking.is_none();
+        let mut passed = 0;
+        for (cells, &index) in batch.rows().zip(&batch.indices) {
+            // Nearly every ruleset of a plain survey is proved and breaks no record, and is only counted.
+            if let (true, Some(period), Some(Some(record))) =
+                (is_plain, period, self.records.get(cells[largest] as usize))
+                && cells[largest + 2] == Fate::Proved as i64
+                && cells[period] <= record.score
+                && !self.top.admits(survey.top, cells[period])
             {
-                (*sum, *max) = (*sum + i128::from(cells[column]), cells[column].max(*max));
+                passed += 1;
+            } else {
+                self.add_row(survey, index, cells, [class, period])?;
             }
-            if let Some(count) = class.and_then(|class| self.classes.get_mut(cells[class] as usize)) {
-                *count += 1;
-            }
-            if !survey.checks.is_empty() && !survey.all_hold(&survey.checks, cells)? {
-                self.counterexamples += 1;
-                self.smallest.offer(COUNTEREXAMPLES, -cells[largest], row);
-            }
-            let score = match &survey.ranking {
-                Some(ranking) => ranking.value(cells, || survey.name(cells))?,
-                None => period.map_or(NULL, |period| cells[period]),
-            };
-            if score != NULL {
-                self.top.offer(survey.top, score, row);
-                let record = self.record(cells[largest] as usize);
-                if record.as_ref().is_none_or(|record| score > record.score) {
-                    *record = Some(Box::new(row(score)));
-                }
+        }
+        self.fates[Fate::Proved as usize] += passed;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_row(
+        &mut self,
+        survey: &Survey,
+        index: u64,
+        cells: &[i64],
+        [class, period]: [Option<usize>; 2],
+    ) -> Result<()> {
+        let (largest, fate) = (cells[survey.first_fixed()], cells[survey.first_fixed() + 2]);
+        let row = |score| Row { index, cells: cells.to_vec(), score };
+        self.fates[fate as usize] += 1;
+        if survey.keeps_rows && fate != Fate::Invalid as i64 {
+            self.rows.push(row(0));
+        }
+        if fate >= Fate::Undecided as i64 {
+            self.undecided.offer(if fate == Fate::Undecided as i64 { UNDECIDED } else { 0 }, 0, row);
+            return Ok(());
+        }
+        if let Some(count) = class.and_then(|class| self.classes.get_mut(cells[class] as usize)) {
+            *count += 1;
+        }
+        if !survey.checks.is_empty() && !survey.all_hold(&survey.checks, cells)? {
+            self.counterexamples += 1;
+            self.smallest.offer(COUNTEREXAMPLES, -largest, row);
+        }
+        let score = match &survey.ranking {
+            Some(ranking) => ranking.value(cells, || survey.name(cells))?,
+            None => period.map_or(NULL, |period| cells[period]),
+        };
+        if score != NULL {
+            self.top.offer(survey.top, score, row);
+            let record = self.record(largest as usize);
+            if record.as_ref().is_none_or(|record| score > record.score) {
+                *record = Some(Box::new(row(score)));
             }
         }
         Ok(())

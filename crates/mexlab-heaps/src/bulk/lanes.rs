@@ -86,11 +86,26 @@ fn by_lane<S: Simd>(simd: S, numbers: &Numbers<S>) -> [u16; LANES] {
     lanes
 }
 
+/// Turns rows into columns in each lane: bit j of row i changes places with bit i of row j.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, rows: &mut [Row; 64]) {
+    for width in [32, 16, 8, 4, 2, 1] {
+        let low_halves = u64::MAX / ((1 << width) + 1);
+        for (upper, lower) in rows.chunks_exact_mut(2 * width).map(|both| both.split_at_mut(width)) {
+            for (one, other) in upper.iter_mut().zip(lower) {
+                let swapped = (one.load(simd) >> width as u32 ^ other.load(simd)) & low_halves;
+                (*one, *other) =
+                    (Row::of(one.load(simd) ^ swapped << width as u32), Row::of(other.load(simd) ^ swapped));
+            }
+        }
+    }
+}
+
 /// A game that waits for a lane.
 #[derive(Clone, Copy, Default)]
 struct Waiting {
     game: u32,
-    /// Where its moves are.
+    /// Where its moves are: as bits, in as many words as the longest needs.
     start: u32,
     count: u8,
     /// The high four bits of its two longest moves. The games of a tile have few different moves among them.
@@ -103,7 +118,6 @@ pub(super) struct Lanes {
     /// The moves that some game has, from the longest down, and the games that have each.
     steps: Vec<usize>,
     masks: Vec<Row>,
-    by_step: Box<[Row; LONGEST + 1]>,
     /// The marked heaps of the layer being walked, after a window of heaps below the first.
     layer: Vec<Row>,
     /// By heap, the games in which a lower layer has it.
@@ -112,25 +126,13 @@ pub(super) struct Lanes {
     digits: Vec<Row>,
     waiting: Vec<Waiting>,
     spare: Vec<Waiting>,
-    moves: Vec<u8>,
+    moves: Vec<u64>,
 }
 
 impl Lanes {
     pub fn new(question: Question) -> Self {
         let (steps, masks, layer, taken, digits, waiting, spare, moves) = Default::default();
-        Self {
-            question,
-            level: Level::new(),
-            steps,
-            masks,
-            by_step: Box::new([Row::default(); _]),
-            layer,
-            taken,
-            digits,
-            waiting,
-            spare,
-            moves,
-        }
+        Self { question, level: Level::new(), steps, masks, layer, taken, digits, waiting, spare, moves }
     }
 
     /// Whether a game is quickest in a bit lane. There a heap costs the number of different moves in the vector,
@@ -146,7 +148,11 @@ impl Lanes {
         let (&[.., second, longest] | &[longest @ second]) = moves else { return };
         let (start, tile) = (self.moves.len() as u32, (longest / 16 * 16 + second / 16) as u8);
         self.waiting.push(Waiting { game: game as u32, start, count: moves.len() as u8, tile });
-        self.moves.extend(moves.iter().map(|&step| step as u8));
+        if longest < 64 {
+            return self.moves.push(moves.iter().fold(0, |word, step| word | 1 << (step % 64)));
+        }
+        self.moves.resize(start as usize + longest / 64 + 1, 0);
+        moves.iter().for_each(|&step| bits::set(&mut self.moves[start as usize..], step));
     }
 
     /// Solves those of the games taken that repeat soon enough, and forgets all.
@@ -201,18 +207,25 @@ impl Lanes {
 
     /// Puts one game in each lane, and returns the most moves that any has.
     fn load(&mut self, games: &[Waiting]) -> usize {
-        let (by_step, moves, mut most_moves, mut last_tile) = (&mut *self.by_step, &self.moves[..], 0, 0);
-        for (lane, game) in games.iter().enumerate() {
-            for &step in &moves[game.start as usize..][..game.count.into()] {
-                by_step[usize::from(step)].0[lane / 64 % 8] |= 1 << (lane % 64);
-            }
-            (most_moves, last_tile) = (game.count.max(most_moves), game.tile.max(last_tile));
-        }
         self.steps.clear();
-        self.steps.extend((1..=usize::from(last_tile | 15)).rev().filter(|&step| by_step[step].0 != [0; 8]));
         self.masks.clear();
-        self.masks.extend(self.steps.iter().map(|&step| std::mem::take(&mut by_step[step])));
-        most_moves.into()
+        let words = games.iter().map(|game| game.tile / 64 + 1).max().unwrap_or(0);
+        for word in (0..usize::from(words)).rev() {
+            let mut rows = [Row::default(); 64];
+            for (lane, game) in
+                games.iter().enumerate().filter(|(_, game)| usize::from(game.tile / 64) >= word)
+            {
+                rows[lane % 64].0[lane / 64 % 8] = self.moves[game.start as usize + word];
+            }
+            dispatch!(self.level, simd => {
+                transpose(simd, &mut rows);
+                for (bit, row) in rows.iter().enumerate().rev().filter(|(_, row)| any(row.load(simd))) {
+                    self.steps.push(64 * word + bit);
+                    self.masks.push(*row);
+                }
+            });
+        }
+        games.iter().map(|game| game.count).max().unwrap_or(0).into()
     }
 
     /// Computes the terms of `heaps` heaps. The value `layers` needs no layer: it has what is left.

@@ -118,7 +118,12 @@ impl InfiniteSet {
             return formula.first(count, budget);
         }
         if let Some(members) = self.sparse_members() {
-            return members.take(count).map(within_limit).collect();
+            let mut bytes = 0;
+            let held = |member: UBig| {
+                bytes += 32 + member.bit_len() / 8;
+                budget.check_memory(bytes).and_then(|()| within_limit(member))
+            };
+            return members.take(count).map(held).collect();
         }
         let mut end = 64_usize;
         loop {

@@ -75,6 +75,6 @@ impl Limit {
 }
 
 fn too_large() -> Error {
-    Error::input("this family is too large: it is past the limit of what can be counted")
+    Error::input("this family is too large: it is past the limit of 2^53 rulesets, or of what can be counted in a second")
         .with_help("lower --max, or narrow a variable with --range")
 }

@@ -157,18 +157,20 @@ impl Family for Template {
     fn fill(&self, numbers: Range<u64>, batch: &mut Batch) {
         // A run is longer than one only where all moves are linear.
         let slopes: Vec<i64> = self.tuples.moves.iter().map(|step| step.slope().unwrap_or(0)).collect();
-        let (mut moves, mut row, mut number) =
-            (vec![0; slopes.len()], vec![0; self.variables.len()], numbers.start);
+        let mut number = numbers.start;
         self.tuples.visit(numbers.start, numbers.end - numbers.start, &mut |first, count| {
-            row.copy_from_slice(first);
-            moves.iter_mut().zip(&self.tuples.moves).for_each(|(value, step)| *value = step.value(first));
-            for offset in 0..count as i64 {
-                let values =
-                    moves.iter().zip(&slopes).map(|(value, slope)| (value + slope * offset) as usize);
-                batch.push(number, &row, values, self.split);
-                row.last_mut().into_iter().for_each(|last| *last += 1);
-                number += 1;
+            if count > 0 {
+                batch.push(
+                    number,
+                    first,
+                    self.tuples.moves.iter().map(|step| step.value(first) as usize),
+                    self.split,
+                );
             }
+            if count > 1 {
+                batch.push_run(count as usize - 1, &slopes);
+            }
+            number += count;
         });
     }
 
