@@ -19,7 +19,7 @@ lint: $(VENV)/ready
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	$(BIN)/ruff format --check python
 	$(BIN)/ruff check python
-	$(BIN)/mypy python/mexlab python/write_stubs.py
+	$(BIN)/mypy python/mexlab python/write_*.py
 
 $(VENV)/ready: python/requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)

@@ -1,8 +1,8 @@
-import importlib.util
 import inspect
 import itertools
 import os
 import pickle
+import runpy
 import subprocess
 import sys
 import threading
@@ -115,10 +115,8 @@ def test_functions_have_signatures_docstrings_and_current_stubs():
         "checkpoint" in inspect.signature(mexlab.solve).parameters and "checkpoint:" in mexlab.solve.__doc__
     )
     assert pickle.loads(pickle.dumps(mexlab.solve)) is mexlab.solve
-    spec = importlib.util.spec_from_file_location("write_stubs", Path(__file__).parents[1] / "write_stubs.py")
-    writer = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(writer)
-    for path, text in writer.stubs().items():
+    writer = runpy.run_path(str(Path(__file__).parents[1] / "write_stubs.py"))
+    for path, text in writer["stubs"]().items():
         # Versions of the formatter may differ in layout.
         tokens = ["".join(each.replace(",", " ").split()) for each in (path.read_text("utf-8"), text)]
         assert tokens[0] == tokens[1], "run python/write_stubs.py"
@@ -142,3 +140,8 @@ def test_groups_of_commands_are_modules():
 def test_a_box_keeps_its_shape():
     assert mexlab.values("vector((2,1),(1,3))", to=(4, 7), outcomes=True).values.shape == (5, 8)
     assert mexlab.values("wythoff", pairs=True, to=2).pairs.tolist() == [[0, 0], [1, 2], [3, 5]]
+
+
+def test_the_third_party_notices_are_current():
+    writer = runpy.run_path(str(Path(__file__).parents[1] / "write_notices.py"))
+    assert writer["NOTICES"].read_text("utf-8") == writer["notices"](), "run python/write_notices.py"

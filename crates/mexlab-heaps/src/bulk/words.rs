@@ -86,7 +86,7 @@ impl Words {
         found: &mut [Option<Found>],
         budget: &Budget,
     ) -> Result<()> {
-        let key = moves.iter().fold(1, |key, step| key << 8 | *step as u64 / 64);
+        let key = moves.iter().fold(1, |key, step| key << 8 | (*step as u64 / 64));
         let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - OPEN.ilog2())) as usize;
         let team = &self.open[slot];
         if team.size == WALKS || team.size > 0 && team.key != key {

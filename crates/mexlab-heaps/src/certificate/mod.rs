@@ -103,7 +103,7 @@ impl Certificate {
     }
 
     /// Whether a plain walk could confirm it within hours and an ordinary machine's memory.
-    pub fn is_checkable(&self) -> bool {
+    pub(crate) fn is_checkable(&self) -> bool {
         let longest = self.all_moves().max().unwrap_or(0);
         let heaps = self.preperiod as f64 + self.period as f64 + longest as f64;
         longest < 1 << 27 && heaps * (self.all_moves().count() + 5) as f64 <= MOST_MOVES

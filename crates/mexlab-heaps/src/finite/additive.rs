@@ -92,13 +92,13 @@ impl Additive {
     }
 
     /// The nim-value of a heap of the wall game.
-    pub fn wall_value(&self, heap: &UBig) -> u32 {
+    pub(crate) fn wall_value(&self, heap: &UBig) -> u32 {
         let tests = [(heap, &UBig::ZERO), (heap, &self.a), (&(heap + &self.b), &UBig::ZERO)];
         tests.iter().take_while(|(heap, less)| !self.loses(heap, less)).count() as u32
     }
 
     /// The nim-value of heap `index + 1` of the sink game.
-    pub fn sink_value(&self, index: &UBig) -> u32 {
+    pub(crate) fn sink_value(&self, index: &UBig) -> u32 {
         [&(&self.a + &self.b), &UBig::ZERO, &self.a]
             .iter()
             .take_while(|less| !self.loses(index, less))
@@ -106,7 +106,7 @@ impl Additive {
     }
 
     /// The grounds of the wall formulas for this pair. A common factor only repeats each value.
-    pub fn wall_claim(&self) -> Claim {
+    pub(crate) fn wall_claim(&self) -> Claim {
         let (a, delta) = (&self.a, &self.b - &self.a);
         if *a < delta && delta < 2_u8 * a {
             Claim::proved("closed-form").noting("by Larsson and Manabe (arXiv 2603.10414), since 2a < b < 3a")
@@ -123,7 +123,7 @@ impl Additive {
     }
 
     /// The grounds of the sink values, and of the counts.
-    pub fn computed_claim() -> Claim {
+    pub(crate) fn computed_claim() -> Claim {
         Claim::formula("closed-form", CONFIRMED)
     }
 

@@ -125,7 +125,7 @@ impl Subtraction {
     }
 
     /// Whether this is the wall game under normal play, with no starting pattern.
-    pub fn is_ordinary(&self) -> bool {
+    pub(crate) fn is_ordinary(&self) -> bool {
         !self.is_sink() && !self.misere && self.start.is_empty()
     }
 

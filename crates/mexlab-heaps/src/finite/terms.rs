@@ -65,7 +65,8 @@ impl Subtraction {
         match self.route(sequence, &last, budget) {
             (_, Route::Formula(formula)) => {
                 let terms = indices.iter().map(|index| budget.check().map(|()| (formula.value)(index)));
-                Ok(formula.claim.of(terms.collect::<Result<_>>()?))
+                let terms = terms.collect::<Result<_>>().map_err(|stop| stop.during(formula.claim.method))?;
+                Ok(formula.claim.of(terms))
             }
             (game, Route::Strands(scale)) => {
                 let mut strands: BTreeMap<UBig, (Vec<usize>, Vec<UBig>)> = BTreeMap::new();
@@ -86,7 +87,7 @@ impl Subtraction {
             }
             (game, Route::Walk) => {
                 let (walker, method) = game.need_walker(sequence)?;
-                let known = walk::terms_at(&*walker, indices, budget)?;
+                let known = walk::terms_at(&*walker, indices, budget).map_err(|stop| stop.during(method))?;
                 Ok(walked(method, &known.claim).of(known.value))
             }
         }
@@ -134,18 +135,20 @@ impl Subtraction {
             _ if self.method == Method::Auto && walk.is_some_and(|(walker, _)| near(walker.shape())) => {}
             Route::Walk => {}
             Route::Formula(formula) => {
-                stream::by_formula(&first, count, budget, sink, |index| Ok((formula.value)(index)))?;
+                stream::by_formula(&first, count, budget, sink, |index| Ok((formula.value)(index)))
+                    .map_err(|stop| stop.during(formula.claim.method))?;
                 return Ok(formula.claim);
             }
             Route::Strands(_) => return game.stream_in_blocks(sequence, &first, count, budget, sink),
         }
         let (walker, method) = game.need_walker(sequence)?;
-        let reached = walk::reach(&*walker, &[first], budget)?;
-        if sequence == Sequence::Outcomes && walker.shape().unit == 1 {
-            walk::losing(&*walker, reached.value[0], count, budget, sink)?;
+        let reached = walk::reach(&*walker, &[first], budget).map_err(|stop| stop.during(method))?;
+        let walk = if sequence == Sequence::Outcomes && walker.shape().unit == 1 {
+            walk::losing(&*walker, reached.value[0], count, budget, sink)
         } else {
-            walk::terms(&*walker, reached.value[0], count, budget, |terms| sink(Terms::Nimbers(terms)))?;
-        }
+            walk::terms(&*walker, reached.value[0], count, budget, |terms| sink(Terms::Nimbers(terms)))
+        };
+        walk.map_err(|stop| stop.during(method))?;
         Ok(walked(method, &reached.claim))
     }
 

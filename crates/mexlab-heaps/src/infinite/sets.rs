@@ -96,7 +96,7 @@ impl InfiniteSet {
     }
 
     /// The members up to `last`.
-    pub fn moves_up_to(&self, last: &UBig, budget: &Budget) -> Result<Vec<UBig>> {
+    pub(crate) fn moves_up_to(&self, last: &UBig, budget: &Budget) -> Result<Vec<UBig>> {
         if let Some(members) = self.sparse_members() {
             budget.admit((last.bit_len() as f64).powi(2) / 2.0, "the list of moves")?;
             return Ok(members.take_while(|step| step <= last).collect());

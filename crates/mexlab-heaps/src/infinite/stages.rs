@@ -82,14 +82,17 @@ impl<'a> Engines<'a> {
     ) -> Result<Method> {
         let convolve =
             1.5 * *cycles > self.convolution.cost() && self.stage.budget.fits(self.convolution.bytes());
-        match asked {
-            Method::Sieve => sieve(self.stage, layer, taken, task).map(|()| asked),
-            Method::Blocks | Method::Auto if asked == Method::Blocks || !convolve => {
-                *cycles = self.blocks.extend(layer, taken, task)?;
-                Ok(Method::Blocks)
-            }
-            _ => self.convolution.extend(layer, taken, task).map(|()| Method::Convolution),
-        }
+        let method = match asked {
+            Method::Auto if convolve => Method::Convolution,
+            Method::Auto => Method::Blocks,
+            _ => asked,
+        };
+        let done = match method {
+            Method::Sieve => sieve(self.stage, layer, taken, task),
+            Method::Blocks => self.blocks.extend(layer, taken, task).map(|spent| *cycles = spent),
+            _ => self.convolution.extend(layer, taken, task),
+        };
+        done.map(|()| method).map_err(|stop| stop.during(method.name()))
     }
 }
 
@@ -158,7 +161,9 @@ impl Table<'_> {
             };
             match used {
                 Method::Table => {}
-                Method::Masks => self.by_masks(&stage, &mut values, &mut masked, &task, receiver)?,
+                Method::Masks => self
+                    .by_masks(&stage, &mut values, &mut masked, &task, receiver)
+                    .map_err(|stop| stop.during(used.name()))?,
                 _ => {
                     used = self.by_layers(&stage, &mut values, &mut costs, &task)?;
                     for start in (stage.from..stage.to.min(self.end)).step_by(1 << 16) {
@@ -167,7 +172,8 @@ impl Table<'_> {
                     }
                 }
             }
-            self.by_mex(&stage, stage.to, &mut values, &task, receiver)?;
+            self.by_mex(&stage, stage.to, &mut values, &task, receiver)
+                .map_err(|stop| stop.during(Method::Table.name()))?;
             count = values[stage.from..].iter().fold(count, |count, &value| count.max(value as usize + 1));
         }
         Ok(used)

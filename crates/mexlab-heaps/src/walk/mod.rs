@@ -168,7 +168,7 @@ pub(crate) fn losing(
 }
 
 /// The terms at `indices`, which may be of any size.
-pub fn terms_at(walker: &dyn Walker, indices: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+pub(crate) fn terms_at(walker: &dyn Walker, indices: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
     let reached = reach(walker, indices, budget)?;
     let mut order: Vec<usize> = (0..indices.len()).collect();
     order.sort_unstable_by_key(|&at| reached.value[at]);
