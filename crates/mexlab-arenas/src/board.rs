@@ -96,19 +96,24 @@ impl<'a> Board<'a> {
 
     /// Frees the trail from `start` on.
     pub fn restore(&mut self, start: usize) {
-        let mut fetched = if self.cells.len() < CACHED { usize::MAX } else { 0 };
-        for at in start..self.trail.len() {
-            if at >= fetched {
-                fetched = self.fetch(at);
-            }
-            let vertex = self.trail[at];
+        // In the order of the vertices, their lists are read straight through the memory.
+        if self.cells.len() >= CACHED && self.trail.len() - start > self.cells.len() / 16 {
+            let freed = self
+                .arena
+                .graph
+                .vertices()
+                .filter(|&vertex| self.is_since(start, vertex))
+                .collect::<Vec<_>>();
+            self.trail.splice(start.., freed);
+        }
+        for vertex in self.trail.drain(start..) {
             self.cells[vertex as usize].place = NONE;
             for &source in self.arena.reverse.successors(vertex) {
                 let exits = &mut self.cells[source as usize].exits;
                 *exits = exits.wrapping_add(1);
             }
         }
-        self.trail.truncate(start);
+
         self.counted = start;
     }
 

@@ -179,7 +179,11 @@ pub fn check_writable(path: &Path) -> Result<()> {
         Ok(found) if !found.is_file() => Ok(()),
         _ => draft_beside(path).map(drop),
     };
-    outcome.map_err(|cause| Error::file("write", path, &cause.kind().into()))
+    // The cause itself would name the draft.
+    outcome.map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => Error::file("write", path, &io::Error::other("its folder does not exist")),
+        kind => Error::file("write", path, &kind.into()),
+    })
 }
 
 fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {

@@ -50,19 +50,19 @@ impl<'a> Text<'a> {
             }
         }
         while parts.pop_if(|last| last.is_empty()).is_some() {}
-        Ok(parts.into_iter().map(unquoted).collect())
+        Ok(parts.into_iter().map(Text::unquoted).collect())
     }
 
     /// Parses each item of a list such as `p = (1/2, 1/2)`, or of one row or one column in `@FILE`.
     pub fn list<T>(self, mut parse: impl FnMut(Text) -> Result<T>) -> Result<Vec<T>> {
         let Some(mut source) = self.named_file()? else {
-            return unnamed(self).items()?.into_iter().map(parse).collect();
+            return self.unnamed().items()?.into_iter().map(parse).collect();
         };
         let rows = source.rows().count();
-        if rows < 2 || bare(unnamed(source.text())).inside_brackets().is_some() {
+        if rows < 2 || bare(source.text().unnamed()).inside_brackets().is_some() {
             let text = if rows == 1 { source.rows().next() } else { Some(source.text()) };
             return text
-                .map_or(Ok(Vec::new()), |text| unnamed(text).items()?.into_iter().map(parse).collect());
+                .map_or(Ok(Vec::new()), |text| text.unnamed().items()?.into_iter().map(parse).collect());
         }
         let cell = |row: Text| match row.items()?[..] {
             [only] => parse(only),
@@ -72,33 +72,29 @@ impl<'a> Text<'a> {
         };
         source.rows().map(cell).collect()
     }
-}
 
-/// Drops the `p =` before a list.
-fn unnamed(text: Text) -> Text {
-    let is_name =
-        |name: &str| name.starts_with(char::is_alphabetic) && name.trim().chars().all(char::is_alphanumeric);
-    text.as_str()
-        .find('=')
-        .filter(|&at| is_name(&text.as_str()[..at]))
-        .map_or(text, |at| text.skip(at + 1).trim())
-}
-
-fn unquoted(text: Text) -> Text {
-    let inside =
-        |quote| text.as_str().strip_prefix(quote)?.strip_suffix(quote).filter(|s| !s.contains(quote));
-    ['"', '\'', '$']
-        .into_iter()
-        .find_map(inside)
-        .map_or(text, |inside| text.slice(1..1 + inside.len()).trim())
+    /// Drops the `p =` or `(p0, p1) =` before a list.
+    #[must_use]
+    pub fn unnamed(self) -> Self {
+        let is_name = |name: &str| {
+            name.trim_start_matches('(').starts_with(char::is_alphabetic)
+                && name.chars().all(|c| c.is_alphanumeric() || "(,_ )".contains(c))
+        };
+        self.as_str()
+            .find('=')
+            .filter(|&at| is_name(&self.as_str()[..at]))
+            .map_or(self, |at| self.skip(at + 1).trim())
+    }
 }
 
 /// Drops quotes, and a wrapper with one argument.
 fn bare(text: Text) -> Text {
-    let text = unquoted(text);
+    let text = text.unquoted();
     let wrapper = WRAPPERS.iter().find(|name| text.as_str().starts_with(*name));
     let inside = wrapper.and_then(|name| text.skip(name.len()).inside_brackets());
-    inside.filter(|inside| inside.split(&[',']).is_ok_and(|parts| parts.len() == 1)).map_or(text, unquoted)
+    inside
+        .filter(|inside| inside.split(&[',']).is_ok_and(|parts| parts.len() == 1))
+        .map_or(text, Text::unquoted)
 }
 
 /// The parts between those `operators` that stand outside brackets and after an operand, each with its operator.
@@ -254,9 +250,15 @@ mod tests {
 
     #[test]
     fn a_list_reads_however_it_is_typed_or_saved() {
-        for typed in
-            ["1/4,3/4,", "p = (¼, ¾)", "[0.25 0.75]", "0,25; 0,75", "array([0.25, 0.75])", "'25%','75%'"]
-        {
+        for typed in [
+            "1/4,3/4,",
+            "p = (¼, ¾)",
+            "(p_0, p_1) = (.25, .75)",
+            "[0.25 0.75]",
+            "0,25; 0,75",
+            "array([0.25, 0.75])",
+            "'25%','75%'",
+        ] {
             assert_eq!(list(typed).unwrap(), "1/4 3/4", "{typed}");
         }
         let file = tempfile::NamedTempFile::new().unwrap();

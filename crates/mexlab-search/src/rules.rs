@@ -85,6 +85,7 @@ impl<P> Successors<P> {
     }
 
     /// The options so far.
+    #[doc(hidden)]
     pub fn iter(&self) -> impl Iterator<Item = &[P]> {
         self.bounds.windows(2).map(|pair| &self.parts[pair[0]..pair[1]])
     }

@@ -186,6 +186,7 @@ fn edges_are_read_however_they_are_written() {
         "{\"a\": [\"b\"], \"b\": [\"c\"]}",
         "Source;Target\r\na;b\r\n\r\nb;c;",
         "a b; b c",
+        "/* g */ digraph \"G\" { rankdir=LR a -> b [label=\"]\\\"\",\n x=-1] \"b\" -> c [y=2] }",
         "My game\n\n,to,weight,from\n0,b,1.5,a\n1,\"c\",,b\n,,,",
         "```\n| from | to |\n|---|---|\n| a | b |\n| b | c |\n```",
         "a b {'weight': 3}\nb c {}",
@@ -197,7 +198,20 @@ fn edges_are_read_however_they_are_written() {
     for damaged in ["from,to\n1,", "from,to\n#DIV/0!,2", "1 2\nNaN 3", "1,2\n#N/A,3", "from,to\n1,2,3"] {
         assert!(read(damaged).unwrap_err().starts_with("g, line 2"), "{damaged}");
     }
-    for bad in ["u,v\n1,2", "a b c: d", "a a", "a b c", "a-", "a -> b, c", "a $", ": b", "\"a"] {
+    for bad in [
+        "digraph { a -> b",
+        "digraph { a -> }",
+        "graph { a } graph { b }",
+        "u,v\n1,2",
+        "a b c: d",
+        "a a",
+        "a b c",
+        "a-",
+        "a -> b, c",
+        "a $",
+        ": b",
+        "\"a",
+    ] {
         assert!(read(bad).unwrap_err().starts_with("g, line 1"), "{bad}");
     }
 }

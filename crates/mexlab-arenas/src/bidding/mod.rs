@@ -159,10 +159,10 @@ impl Bidding {
                     Claim::proved("thresholds").of(thresholds::solve(self, targets, ties, chips, work)?)
                 );
             }
-            Objective::Parity(priorities) => configurations::solve(self, priorities, ties, chips, work)?,
-            Objective::Muller(family) => records::solve(self, family, ties, chips, work)?,
+            Objective::Parity(priorities) => configurations::solve(self, priorities, ties, chips, work),
+            Objective::Muller(family) => records::solve(self, family, ties, chips, work),
         };
-        Ok(Claim::proved("configurations").of(answer))
+        Ok(Claim::proved("configurations").of(answer.map_err(|error| error.during("configurations"))?))
     }
 
     /// When a fair coin breaks ties, the chance of a target that player 0 can secure, by vertex and holding.

@@ -105,9 +105,12 @@ fn eliminate<'a>(
 ) -> Result<()> {
     // The column after the nodes holds the constant.
     let constant = nodes.len();
+    let mut bytes = 1000 * constant;
+    work.budget.check_memory(bytes)?;
     let (mut rows, mut users) =
         (vec![BTreeMap::<usize, Fraction>::new(); constant], vec![BTreeSet::new(); constant + 1]);
     for (index, &node) in nodes.iter().enumerate() {
+        work.spend(16)?;
         let share = Fraction::ONE / Fraction::from(moves(node).len());
         for next in moves(node) {
             let column = nodes.binary_search(next).unwrap_or(constant);
@@ -119,6 +122,7 @@ fn eliminate<'a>(
     let (mut queue, mut order): (BTreeSet<_>, _) =
         ((0..constant).map(|index| (0, index)).collect(), Vec::new());
     while let Some((listed, pivot)) = queue.pop_first() {
+        work.spend(4)?;
         let fill = rows[pivot].len() * users[pivot].len();
         if fill > listed {
             queue.insert((fill, pivot));
@@ -131,6 +135,8 @@ fn eliminate<'a>(
             *weight /= &leaving;
             users[column].remove(&pivot);
         }
+        bytes += row.values().map(|weight| 100 + weight.denominator().bit_len() / 4).sum::<usize>();
+        work.budget.check_memory(bytes)?;
         for user in std::mem::take(&mut users[pivot]) {
             let share = rows[user].remove(&pivot).unwrap_or_default();
             work.spend(row.len() * (4 + share.denominator().bit_len() / 16))?;
@@ -142,6 +148,7 @@ fn eliminate<'a>(
         order.push((pivot, row));
     }
     for (pivot, row) in order.into_iter().rev() {
+        work.spend(row.values().map(|weight| 4 + weight.denominator().bit_len() / 16).sum())?;
         let term = |(column, weight): (usize, Fraction)| {
             nodes.get(column).map_or(weight.clone(), |&node| weight * &values[node as usize])
         };

@@ -152,8 +152,9 @@ impl Tree {
     /// The equilibrium with this many chips.
     pub fn solve(&self, chips: &UBig, budget: &Budget) -> Result<Known<Equilibrium<'_>>> {
         let ascending = self.is_binary() && chips.trailing_zeros() >= Some(self.heights[self.root as usize]);
-        Ok(Claim::proved(if ascending { "ascending-auction" } else { "all-bids" })
-            .of(self.solve_by(chips, ascending, budget)?))
+        let method = if ascending { "ascending-auction" } else { "all-bids" };
+        Ok(Claim::proved(method)
+            .of(self.solve_by(chips, ascending, budget).map_err(|error| error.during(method))?))
     }
 
     fn solve_by(&self, chips: &UBig, ascending: bool, budget: &Budget) -> Result<Equilibrium<'_>> {

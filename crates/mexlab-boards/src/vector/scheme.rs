@@ -38,8 +38,7 @@ impl Scheme {
     /// and `red -> blue: (5,4)` for rules.
     pub fn read(text: Text) -> Result<Self> {
         let mut scheme = Self::default();
-        for line in text.lines() {
-            let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len()));
+        for line in text.content_lines() {
             line.split(&[';'])?
                 .into_iter()
                 .filter(|part| !part.is_empty())

@@ -54,6 +54,7 @@ impl Game {
     /// intervals of mantissas such as `1.5:2.5`.
     pub fn read(base: u64, text: Text) -> Result<Self> {
         let prefix = |item: Text| {
+            let item = item.slice(0..item.as_str().strip_suffix(".0").map_or(item.len(), str::len));
             let digit = item.as_str().parse().ok().filter(|&digit| digit < base);
             let numeral = || (base <= 36).then(|| u64::from_str_radix(item.as_str(), base as u32).ok())?;
             let number =
@@ -63,8 +64,7 @@ impl Game {
             let scale = base.pow(number.ilog(base));
             Ok::<_, Error>(ratio(number, scale)..ratio(u128::from(number) + 1, scale))
         };
-        let mut wins = Vec::new();
-        for item in text.items()? {
+        let mut wins = text.list(|item| {
             let interval = match (item.as_str().find(".."), item.as_str().find(':')) {
                 (Some(at), _) => {
                     prefix(item.slice(0..at).trim())?.start..prefix(item.skip(at + 2).trim())?.end
@@ -75,8 +75,8 @@ impl Game {
             if interval.is_empty() || interval.start < Fraction::ONE || interval.end > base.into() {
                 return Err(item.error(format!("`{item}` is not a rising interval between 1 and {base}")));
             }
-            wins.push(interval);
-        }
+            Ok(interval)
+        })?;
         wins.sort_by(|a, b| a.start.cmp(&b.start));
         wins.dedup_by(|next, kept| {
             let joins = next.start <= kept.end;

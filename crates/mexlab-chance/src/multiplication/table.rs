@@ -77,10 +77,7 @@ impl Table {
     pub fn read(text: Text) -> Result<Self> {
         let name = |cell: &Text| cell.as_str().trim_matches('"').to_owned();
         let mut rows = Vec::new();
-        for line in
-            text.lines().filter(|line| !["```", "sep="].iter().any(|start| line.as_str().starts_with(start)))
-        {
-            let line = line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim();
+        for line in text.content_lines().filter(|line| !line.as_str().starts_with("sep=")) {
             let cells: Vec<String> = line.items()?.iter().map(name).filter(|cell| !cell.is_empty()).collect();
             rows.extend((!cells.is_empty()).then_some((line, cells)));
         }
@@ -177,7 +174,7 @@ impl Table {
     /// Solves the game in which the casino wins on the listed products.
     pub fn solve(&self, wins: Text, budget: &Budget) -> Result<Equilibrium<String>> {
         let (size, mut winning) = (self.size(), vec![false; self.names.len()]);
-        for item in wins.items()? {
+        for item in wins.unnamed().items()? {
             let unknown = || {
                 item.error(format!("`{item}` is not in the table"))
                     .suggesting(item.as_str(), self.names.iter().map(String::as_str))

@@ -95,7 +95,7 @@ impl Schedule {
             let end = digits.as_str().bytes().take_while(u8::is_ascii_digit).count();
             runs.push((
                 rest.as_str().starts_with(['A', 'a']),
-                if end == 0 { 1 } else { count(digits.slice(0..end))? },
+                if end == 0 && digits.len() + 1 == rest.len() { 1 } else { count(digits.slice(0..end))? },
             ));
             rest = digits.skip(end).trim();
         }

@@ -11,7 +11,7 @@ pub struct Bouton {
     /// The places in the stock of the members of each class, in the order of their first members.
     pub classes: Vec<Vec<usize>>,
     /// The class of the sum of the first members of two classes, or none where it is a new one. It is empty
-    /// beyond [`Bouton::MOST_TABLED`] classes.
+    /// beyond 100 classes.
     pub table: Vec<Vec<Option<usize>>>,
     /// Of each class: its own value, then that of its sum with each test.
     signatures: Vec<Vec<u32>>,
@@ -19,7 +19,7 @@ pub struct Bouton {
 
 impl Bouton {
     /// The most classes for which the table is made.
-    pub const MOST_TABLED: usize = 100;
+    const MOST_TABLED: usize = 100;
 
     /// Sorts `stock` by `measure`, alone and beside each of `tests`.
     pub fn new(forms: &mut Forms, measure: Measure, stock: &[u32], tests: &[u32]) -> Result<Self> {

@@ -170,7 +170,7 @@ impl Forms {
             return self.decode(code.bounded("a code", 0, u64::MAX)?);
         }
         let size = match text.as_str() {
-            "0" => 0,
+            "0" | "∅" => 0,
             "*" => 1,
             star if star.starts_with('*') => text.skip(1).bounded("a Nim heap", 0, 5000)?,
             _ => {

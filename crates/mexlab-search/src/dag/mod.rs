@@ -168,6 +168,7 @@ impl Dag {
     }
 
     /// The positions that play from `roots` can reach, in increasing order.
+    #[doc(hidden)]
     pub fn followers(&self, roots: &[u32]) -> Vec<u32> {
         let mut reached = vec![false; self.position_count()];
         roots.iter().for_each(|&root| reached[root as usize] = true);
@@ -201,6 +202,7 @@ impl Dag {
 
     /// The first position whose options `map` does not send onto exactly the options of its image in `target`.
     /// If there is none, `map` is a morphism and keeps every value.
+    #[doc(hidden)]
     pub fn morphism_flaw(&self, target: &Self, map: impl Fn(usize) -> usize) -> Option<usize> {
         (0..self.position_count()).find(|&position| {
             let images = self.options(position).iter().map(|&option| map(option as usize) as u32);

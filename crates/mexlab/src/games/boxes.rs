@@ -9,8 +9,6 @@ use crate::{
     play,
 };
 
-pub(super) const UP_TO: Flag =
-    Flag::valued(TO.name, "N", "The largest heap, or the last index, to look at").of(&["solve"]);
 pub(super) const PAIRS: Flag =
     Flag::switch("pairs", "List the P-positions of a game on two heaps, by index").of(&["values"]);
 

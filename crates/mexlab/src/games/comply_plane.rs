@@ -6,12 +6,12 @@ use mexlab_boards::permutation::ComplyPlane;
 use mexlab_core::{Arguments, Claim, Datum, Facts, Outcome, Result, Sink, Text, UBig};
 
 use super::{
-    boxes::{self, PAIRS, UP_TO},
+    boxes::{self, PAIRS},
     tabled,
 };
 use crate::{
     Kind, Layout, Moves, Options, Solution, Verdict,
-    flags::OUTCOMES,
+    flags::{HORIZON, OUTCOMES},
     registry::Entry,
     ruleset::{Play, Ruleset, Solve, Values, serves},
 };
@@ -29,7 +29,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
         "mexlab values 'comply-plane(free)' --pairs --to 19",
         "mexlab play 'comply-plane(subtracting, wythoff)' 9 6",
     ],
-    flags: &[&OUTCOMES, &PAIRS, &UP_TO],
+    flags: &[&OUTCOMES, &PAIRS, &HORIZON],
     build,
 }];
 
@@ -76,7 +76,7 @@ impl Ruleset for Game {
 
 impl Solve for Game {
     fn solve(&self, options: &Options) -> Result<Solution> {
-        let last = options.read(&UP_TO, |typed| typed.natural("a heap"))?.unwrap_or(29_u8.into());
+        let last = options.read(&HORIZON, |typed| typed.natural("a heap"))?.unwrap_or(29_u8.into());
         let mut partners = Vec::new();
         let filled = self.0.fill(&last, &mut partners, options.budget());
         let claim =
@@ -88,6 +88,10 @@ impl Solve for Game {
 impl Values for Game {
     fn layout(&self, options: &Options) -> Result<Layout> {
         boxes::pairs_or_box(Kind::Outcomes, options)
+    }
+
+    fn method(&self, _: &Layout) -> &'static str {
+        "greedy"
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {

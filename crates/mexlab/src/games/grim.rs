@@ -118,6 +118,10 @@ impl Values for Game {
         Ok(layout)
     }
 
+    fn method(&self, _: &Layout) -> &'static str {
+        "search"
+    }
+
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {
         let ((name, _, graph), budget) = (self.family(), options.budget());
         if name == "path" {

@@ -7,10 +7,10 @@ use mexlab_core::{
     Arguments, Budget, Claim, Datum, Error, Facts, Outcome, Player, Result, Sink, Terms, Text, UBig,
 };
 
-use super::boxes::{self, UP_TO};
+use super::boxes;
 use crate::{
     Kind, Layout, Options, Solution, Verdict,
-    flags::{Flag, METHOD, OUTCOMES, TO},
+    flags::{Flag, HORIZON, METHOD, OUTCOMES, TO},
     play,
     registry::Entry,
     ruleset::{Play, Referee, Ruleset, Solve, Values, serves},
@@ -43,7 +43,7 @@ const MODULAR: Entry = Entry {
         "mexlab solve 'mum(5, consolidate=none)'",
         "mexlab values 'mum(5)' --to 9,9",
     ],
-    flags: &[&OUTCOMES, &METHOD, &HEAPS, &UP_TO],
+    flags: &[&OUTCOMES, &METHOD, &HEAPS, &HORIZON],
     build: |arguments, options| match arguments.optional(["m", "consolidate"])? {
         [Some(m), rule] => {
             build(Units::modular(m.bounded("the modulus", 2, Units::MAX_MODULUS)?), rule, &RULES, options)
@@ -132,7 +132,7 @@ impl Solve for Game {
             return Err(Error::input("`solve` tries the claims by the raw rules, with no formula"));
         }
         let (size, count) = (self.rules.units.size(), heap_count(options)?.unwrap_or(3));
-        let most = options.read(&UP_TO, |typed| typed.bounded("the largest heap", 1, u64::MAX - 1))?;
+        let most = options.read(&HORIZON, |typed| typed.bounded("the largest heap", 1, u64::MAX - 1))?;
         let most = most.unwrap_or(if size <= 24 { 2 * size + 1 } else { 15 });
         let most = if self.rules.units.polynomial().is_some() { most.min(size - 1) } else { most };
         let mut census = Census::default();
@@ -171,6 +171,10 @@ impl Values for Game {
     fn layout(&self, options: &Options) -> Result<Layout> {
         let given = options.need(&TO, |typed| Ok(typed.sequence("a heap")?.len().max(1)))?;
         boxes::layout(Kind::NimValues, heap_count(options)?.unwrap_or(given), 1, options)
+    }
+
+    fn method(&self, _: &Layout) -> &'static str {
+        if self.searches == Some(true) { "search" } else { "closed-form" }
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {

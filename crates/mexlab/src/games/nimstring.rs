@@ -55,7 +55,14 @@ fn lines(rows: usize, columns: usize) -> impl Iterator<Item = (Tie, String)> {
 }
 
 impl Strings {
-    fn add(&mut self, coins: Vec<Option<String>>, ties: impl IntoIterator<Item = (Tie, String)>) {
+    fn add(
+        &mut self,
+        coins: Vec<Option<String>>,
+        ties: impl IntoIterator<Item = (Tie, String)>,
+    ) -> Result<()> {
+        if self.coin_names.len() + coins.len() > MOST_COINS {
+            return Err(Error::input(format!("the position is past the limit of {MOST_COINS} coins")));
+        }
         let (first, mark) = (self.coin_names.len(), "'".repeat(self.parts));
         self.ties
             .extend(ties.into_iter().map(|((a, b), name)| ((first + a, b.map(|b| first + b)), name + &mark)));
@@ -69,6 +76,7 @@ impl Strings {
             self.coin_names.push(name.map(primed));
         }
         self.parts += 1;
+        Ok(())
     }
 
     fn add_named(&mut self, name: Text, arguments: Arguments) -> Result<()> {
@@ -80,8 +88,7 @@ impl Strings {
                 arguments.required(["rows", "columns"])?.map(|side| side.bounded("a side", 1, 25));
             let (rows, columns) = (rows? as usize, columns? as usize);
             self.boards.push([rows, columns, self.coin_names.len()]);
-            self.add(vec![None; rows * columns], lines(rows, columns));
-            return Ok(());
+            return self.add(vec![None; rows * columns], lines(rows, columns));
         };
         let len = arguments.required(["k"])?[0].bounded("the number of coins", least, 127)? as usize;
         let ends = if least == 1 { vec![(0, None), (len - 1, None)] } else { vec![(len - 1, Some(0))] };
@@ -90,8 +97,7 @@ impl Strings {
         self.add(
             (1..=len).map(|coin| Some(coin.to_string())).collect(),
             (1..len).map(|coin| (coin - 1, Some(coin))).chain(ends).map(|tie| (tie, name(tie))),
-        );
-        Ok(())
+        )
     }
 
     fn add_listed(&mut self, list: &Edges) -> Result<()> {
@@ -104,16 +110,10 @@ impl Strings {
                 .error(format!("`{place}` has a loop: a string joins a coin to another, or to the ground"))),
         };
         let ties = list.edges.iter().map(tie).collect::<Result<Vec<_>>>()?;
-        if list.names.len() > MOST_COINS {
-            return Err(
-                list.names[MOST_COINS].error(format!("the position is past the limit of {MOST_COINS} coins"))
-            );
-        }
         self.add(
             (0..list.names.len()).map(|at| coin(at).map(|at| list.names[at].as_str().to_owned())).collect(),
             ties,
-        );
-        Ok(())
+        )
     }
 
     fn draw(&mut self, first: usize, lines: &Edges) -> Result<()> {

@@ -8,10 +8,10 @@ use mexlab_boards::{
 };
 use mexlab_core::{Arguments, Budget, Claim, Datum, Error, Facts, Player, Result, Sink, Status, Text, UBig};
 
-use super::boxes::{self, UP_TO};
+use super::boxes;
 use crate::{
     Kind, Layout, Options, Solution, Verdict,
-    flags::{Flag, METHOD, OUTCOMES},
+    flags::{Flag, HORIZON, METHOD, OUTCOMES},
     registry::Entry,
     ruleset::{Play, Referee, Ruleset, Solve, Values, serves},
 };
@@ -38,7 +38,7 @@ const ANY: Entry = Entry {
         "mexlab play 'set-nim(4,{1,2},{2,3},{1,3,4})' 3 1 4 1",
         "mexlab solve 'set-nim(ab,bc,cd,da)'",
     ],
-    flags: &[&OUTCOMES, &METHOD, &TRACE, &INVARIANTS, &UP_TO],
+    flags: &[&OUTCOMES, &METHOD, &TRACE, &INVARIANTS, &HORIZON],
     build: |arguments, options| build(read_family(arguments.all())?, options),
 };
 
@@ -215,7 +215,7 @@ impl Solve for Game {
     fn solve(&self, options: &Options) -> Result<Solution> {
         let (stacks, form) = (self.rules.stacks(), self.rules.closed_form());
         let usual = (2..=9_u8).rfind(|&most| f64::from(most + 1).powi(stacks as i32) <= 2e6);
-        let given = options.read(&UP_TO, |typed| typed.positive("the largest stack"))?;
+        let given = options.read(&HORIZON, |typed| typed.positive("the largest stack"))?;
         let mut facts = Facts::new().with_some("rule", form.as_ref().map(|form| form.value.clone()));
         match given.or(usual.map(UBig::from)) {
             Some(most) => {

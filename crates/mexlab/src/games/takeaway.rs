@@ -79,9 +79,11 @@ fn read_sets(text: Text, visit: &mut dyn FnMut(Text, Vec<&str>) -> Result<()>) -
                 read_sets(inside, visit)?;
                 continue;
             }
-            Some(inside) => {
-                inside.as_str().split([' ', ',', '\n']).filter(|member| !member.is_empty()).collect()
-            }
+            Some(inside) => inside
+                .as_str()
+                .split([' ', ',', '\n', '\'', '"'])
+                .filter(|member| !member.is_empty())
+                .collect(),
             None => word.as_str().matches(|_| true).collect(),
         };
         if members.is_empty() || !members.iter().all(|member| member.chars().all(char::is_alphanumeric)) {
@@ -93,11 +95,8 @@ fn read_sets(text: Text, visit: &mut dyn FnMut(Text, Vec<&str>) -> Result<()>) -
 }
 
 fn each_set(position: &[Text], mut visit: impl FnMut(Text, Vec<&str>) -> Result<()>) -> Result<()> {
-    let uncommented = |line: Text<'_>| line.as_str().find('#').unwrap_or(line.len());
     position.iter().try_for_each(|&part| {
-        part.inline_or_file(|text| {
-            text.lines().try_for_each(|line| read_sets(line.slice(0..uncommented(line)), &mut visit))
-        })
+        part.inline_or_file(|text| text.content_lines().try_for_each(|line| read_sets(line, &mut visit)))
     })
 }
 

@@ -9,13 +9,10 @@ use mexlab_core::{Arguments, Budget, Claim, Error, Player, Result, Sink, Text, U
 use mexlab_heaps::finite::Subtraction;
 
 use self::plane::{COLUMN, RADIUS, ROW, SCHEME, SEGMENTS};
-use super::{
-    boxes::{self, UP_TO},
-    subtraction,
-};
+use super::{boxes, subtraction};
 use crate::{
     Kind, Layout, Options, Verdict,
-    flags::{METHOD, OUTCOMES},
+    flags::{HORIZON, METHOD, OUTCOMES},
     registry::Entry,
     ruleset::{Play, Referee, Ruleset, Values, serves},
 };
@@ -37,7 +34,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
         "mexlab solve 'vector((2,0),(0,3),(1,1))' --row 10",
         "mexlab values 'vector((1,2),(2,3),(3,1))' --to 99 --outcomes --summary --plot mosaic.png",
     ],
-    flags: &[&OUTCOMES, &METHOD, &ROW, &COLUMN, &SCHEME, &SEGMENTS, &RADIUS, &UP_TO],
+    flags: &[&OUTCOMES, &METHOD, &ROW, &COLUMN, &SCHEME, &SEGMENTS, &RADIUS, &HORIZON],
     build,
 }];
 
@@ -72,7 +69,7 @@ fn add_move(typed: Text, moves: &mut Vec<Vec<UBig>>) -> Result<()> {
 }
 
 fn build(arguments: Arguments, options: &Options) -> Result<Box<dyn Ruleset>> {
-    let (text, mut moves) = (arguments.all(), Vec::new());
+    let (text, mut moves) = (arguments.all().unnamed(), Vec::new());
     if let Some(mut source) = text.named_file()? {
         for row in source.rows() {
             // A bare row is one move, whatever separates its parts.
@@ -124,6 +121,10 @@ impl Ruleset for Game {
 impl Values for Game {
     fn layout(&self, options: &Options) -> Result<Layout> {
         boxes::layout(Kind::NimValues, self.rules.heaps(), 0, options)
+    }
+
+    fn method(&self, layout: &Layout) -> &'static str {
+        if layout.kind == Kind::Outcomes && self.method != Method::Table { "bit-parallel" } else { "table" }
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {

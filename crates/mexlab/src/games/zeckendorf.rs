@@ -71,9 +71,7 @@ struct Game {
 }
 
 fn method(options: &Options) -> Result<Option<Method>> {
-    Ok(options
-        .choice(&METHOD, &[("auto", None), ("sweep", Some(Method::Sweep)), ("search", Some(Method::Search))])?
-        .flatten())
+    options.choice(&METHOD, &[("sweep", Method::Sweep), ("search", Method::Search)])
 }
 
 /// Reads pieces such as `8 2`, `8+2` or `2+8x1`.
@@ -211,6 +209,10 @@ impl Values for Game {
             return Err(Error::input("n runs from 1 to 10^18"));
         }
         Ok(layout)
+    }
+
+    fn method(&self, _: &Layout) -> &'static str {
+        "sweep"
     }
 
     fn stream(&self, layout: &Layout, options: &Options, sink: &mut Sink) -> Result<Claim> {

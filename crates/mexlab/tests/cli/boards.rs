@@ -33,7 +33,8 @@ fn a_box_keeps_only_the_lines_that_it_needs() {
 fn moves_are_read_however_they_are_written() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("moves.csv"), "\u{feff}x;y\r\n2;1\r\n\r\n1;3 # last\r\n").unwrap();
-    for moves in ["(2,1),(1,3)", "{(2, 1), (1, 3)}", "[[2,1],[1,3]]", "(2,1) (1,3)", "2,1;1,3", "@moves.csv"]
+    for moves in
+        ["(2,1),(1,3)", "S = {(2, 1), (1, 3)}", "[[2,1],[1,3]]", "(2,1) (1,3)", "2,1;1,3", "@moves.csv"]
     {
         let run = run_in(folder.path(), &format!("play 'vector({moves})' 5 6"), "");
         assert!(run.out.contains("vector((1,3),(2,1))"), "{moves}: {}", run.err);

@@ -13,6 +13,7 @@ fn grim_reads_any_graph() {
     assert_answer("play grim 'grid(30,40)'", json!({"outcome": "P", "method": "mirror"}));
     assert_answer("solve 'random-grim(4, 0.5)'", json!({"exact": "23/64", "probability": 0.359375}));
     assert_answer("solve 'random-grim(9)' --samples 9", json!({"status": "estimated"}));
+    assert_answer("play grim K_{2,2,3} C5 P_4 Q2", json!({"value": 3}));
     assert_refused("play grim a-b b-b", "`b` has a loop");
     assert!(run_in(&std::env::temp_dir(), "play grim -", "1 2\n2 3 4\n").err.contains("line 2"));
 }
@@ -37,6 +38,7 @@ fn zeckendorf_and_nimstring_have_their_values() {
     assert_answer("play nimstring 'board(2,3)'", json!({"value": 1}));
     assert_answer("play nimstring 'board(1,2)' a1-b1 a1-a2 b2-a2 b1-c1 c1-c2", json!({"value": "moon"}));
     assert_answer("play nimstring ground-a a-b", json!({"value": "moon", "moves": [["a-b"]]}));
+    assert_refused(&format!("play nimstring {}", "'chain(127)' ".repeat(3000)), "limit");
     assert_refused("play nimstring 'board(1,1)' a1-b2", "no undrawn line");
 }
 

@@ -98,7 +98,7 @@ impl Subject {
                 name: Datum::from,
             });
         }
-        options.refuse(&[&TO], "does not apply to a game without heaps")?;
+        options.refuse(&[&TO], "needs a partizan game, such as 1,2:1,3")?;
         if operand.to_lowercase().replace(['-', '_'], "") == "tictactoe" {
             let board = options.read(&AT, |typed| {
                 Bidding::board_named(typed.as_str())
@@ -143,7 +143,11 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
     else {
         options.refuse(&[&TIES], "needs --chips")?;
         let values = richman(u64::MAX).map_err(|error| {
-            if error.is_stop() { error } else { error.with_help("--chips K gives the discrete game") }
+            if error.is_stop() {
+                error.during("strategy-improvement")
+            } else {
+                error.with_help("--chips K gives the discrete game")
+            }
         })?;
         return Ok(Report::new(Claim::proved("strategy-improvement"), head.with("richman", values)));
     };
@@ -160,7 +164,8 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
             (answer.claim, thresholds(&subject, &ties, chips, &answer.value))
         }
         None => {
-            let chances = game.chances(chips, &budget)?;
+            let chances =
+                game.chances(chips, &budget).map_err(|error| error.during("strategy-improvement"))?;
             let row = |vertex: Vertex| Datum::list(chances[vertex as usize].iter().cloned());
             (Claim::proved("strategy-improvement"), Facts::new().with("probabilities", subject.each(row)))
         }

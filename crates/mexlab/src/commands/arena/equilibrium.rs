@@ -37,7 +37,7 @@ pub(in crate::commands) const COMMANDS: &[Command] = &[Command {
         "mexlab arena equilibrium --white 5,3,1 --black 2,6,4 --budget 1/2",
         "mexlab arena equilibrium '[[(9,0),(0,9),(5,5)],(2,2)]' --chips 16",
     ],
-    run: |operands, options| or_stopped("auction", run(operands.first().copied(), options)),
+    run: |operands, options| or_stopped("ascending-auction", run(operands.first().copied(), options)),
 }];
 
 const NAMES: [&str; 2] = ["White", "Black"];

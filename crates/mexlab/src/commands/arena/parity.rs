@@ -299,10 +299,12 @@ fn growth(bits: u32, options: &Options) -> Result<Report> {
         .with("vertices", sizes.clone())
         .hidden();
     let figure = options.has(&PLOT).then(|| {
-        let line = |(name, column): (&str, &Vec<u64>)| {
-            Series::line(name, (1..).map(f64::from).zip(column.iter().map(|&count| count as f64)))
-        };
-        let lines = names().zip(&counts).map(line);
+        // Algorithms with the same counts share a line, since one would hide the other.
+        let columns = Vec::from_iter(names().zip(&counts));
+        let lines = columns.chunk_by(|a, b| a.1 == b.1).map(|same| {
+            let name = Vec::from_iter(same.iter().map(|column| column.0)).join(", ");
+            Series::line(name, (1..).map(f64::from).zip(same[0].1.iter().map(|&count| count as f64)))
+        });
         Figure::new(
             "Work on the Two Counters games",
             [Panel::chart(Axis::whole("bits"), Axis::log("calls, promotions or tangles"), lines)],

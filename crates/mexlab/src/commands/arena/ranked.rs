@@ -77,7 +77,9 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
             if let Some(play) = play(game.graph(), options)? {
                 return Ok(priced(game.cost(measure, &play)));
             }
-            let optimum = game.solve(measure, &options.budget().for_search())?;
+            let optimum = game
+                .solve(measure, &options.budget().for_search())
+                .map_err(|error| error.during("bisection"))?;
             let facts = values(Some(&optimum.values), start.map(|v| optimum.values[v as usize]), options)?;
             Ok(Report::new(Claim::proved("bisection"), facts.with("strategy", optimum.strategy)))
         }

@@ -40,7 +40,7 @@ fn learn(report: &mut Report, facts: Facts) {
 }
 
 fn count(options: &Options, flag: &Flag, range: RangeInclusive<u64>) -> Result<Option<u64>> {
-    options.read(flag, |typed| typed.bounded(&format!("--{}", flag.name), *range.start(), *range.end()))
+    options.read(flag, |typed| typed.bounded("the number", *range.start(), *range.end()))
 }
 
 fn sampler(options: &Options, samples: &Flag, usual: u64) -> Result<Sampler> {
@@ -122,8 +122,8 @@ fn mixed(key: &'static str, strategy: &[(impl Into<Datum> + Clone, Fraction)]) -
 /// Reads 0s and 1s, joined or parted, with `#` comments.
 fn read_bits(typed: Text) -> Result<Vec<bool>> {
     let mut bits = Vec::new();
-    for line in typed.lines() {
-        for (at, letter) in line.as_str().char_indices().take_while(|(_, letter)| *letter != '#') {
+    for line in typed.content_lines() {
+        for (at, letter) in line.as_str().char_indices() {
             match letter {
                 '0' | '1' => bits.push(letter == '1'),
                 ' ' | ',' | ';' | '[' | ']' | '(' | ')' | '"' | '\'' | '/' | '|' => {}

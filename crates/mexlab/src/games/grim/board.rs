@@ -23,6 +23,15 @@ fn member((name, least, graph): Family, size: Text) -> Result<Graph> {
     Ok(graph(size.bounded(&format!("the size of a {name} graph"), least.into(), MOST_VERTICES)? as usize))
 }
 
+/// Reads `K5`, `P_5` or `K_{3,3}` as a letter with its arguments.
+fn subscripted(text: Text<'_>) -> Option<(Text<'_>, Option<Text<'_>>)> {
+    let sizes =
+        text.as_str().strip_prefix(|letter: char| letter.is_ascii_uppercase())?.trim_start_matches('_');
+    let sizes = text.skip(text.len() - sizes.len());
+    let is_size = sizes.as_str().parse::<u64>().is_ok() || sizes.inside_brackets().is_some();
+    is_size.then(|| (text.slice(0..1), Some(sizes)))
+}
+
 fn named_graph(name: Text, arguments: Arguments) -> Result<Graph> {
     let word = name.as_str().to_lowercase();
     if let Some(&family) =
@@ -32,7 +41,7 @@ fn named_graph(name: Text, arguments: Arguments) -> Result<Graph> {
     }
     match &*word {
         "petersen" => arguments.required([]).map(|[]| Graph::petersen()),
-        "hypercube" => {
+        "hypercube" | "q" => {
             Ok(Graph::hypercube(arguments.required(["d"])?[0].bounded("the dimension", 0, 16)? as usize))
         }
         "grid" => {
@@ -92,14 +101,14 @@ pub(super) fn read(family: Family, position: &[Text]) -> Result<Vec<Board>> {
     }
     let (mut boards, mut list) = (Vec::new(), Edges::default());
     for &part in position {
-        let call = part.as_call().filter(|(name, _)| !name.as_str().contains('-'));
+        let call = subscripted(part).or(part.as_call()).filter(|(name, _)| !name.as_str().contains('-'));
         if let Some(path) = part.file_name() {
             boards.push(from_file(part, path)?);
         } else if let Some(graph) = Graph::graph6(part.as_str()) {
             boards.push((graph, Vec::new()));
         } else if let Some((name, arguments)) = call {
             boards.push((named_graph(name, Arguments::new(name, arguments))?, Vec::new()));
-        } else if !part.as_str().contains(['-', '–', '→', ':', ',', ' ', ';', '\n']) {
+        } else if !part.as_str().contains(['-', '–', '—', '→', ':', ',', ' ', ';', '\n']) {
             boards.push((member(family, part)?, Vec::new()));
         } else {
             list.add(part)?;

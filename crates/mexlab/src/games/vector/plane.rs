@@ -11,11 +11,8 @@ use mexlab_plot::{Axis, Cells, Figure, Panel, Raster};
 use super::Game;
 use crate::{
     Options, Periodicity, Solution,
-    flags::{Flag, METHOD, PLOT},
-    games::{
-        boxes::{self, UP_TO},
-        tabled,
-    },
+    flags::{Flag, HORIZON, METHOD, PLOT},
+    games::{boxes, tabled},
     ruleset::Solve,
 };
 
@@ -47,7 +44,7 @@ impl Solve for Game {
             options.has(&PLOT) && self.rules.heaps() == 2 && !options.has(&ROW) && !options.has(&COLUMN);
         for (flag, used, home) in [
             (RADIUS, options.has(&SEGMENTS), "--segments"),
-            (UP_TO, drawn || options.has(&SCHEME), "--scheme, or the --plot of a mosaic"),
+            (HORIZON, drawn || options.has(&SCHEME), "--scheme, or the --plot of a mosaic"),
             (METHOD, false, "`values` and `play`"),
         ] {
             if options.has(&flag) && !used {
@@ -101,7 +98,7 @@ impl Game {
             let cells = (0..shown).map(|place| u32::from(!losing[repeat.reduce(&place.into())])).collect();
             let width = if shown <= 400 { shown } else { repeat.period.min(2000).max(shown.isqrt()) };
             let raster = Raster::new(Cells::Classes(cells, vec!["P".to_owned(), "N".to_owned()]), width);
-            let raster = raster.placed((0.0, 0.0), (1.0, width as f64));
+            let raster = raster.placed((0.0, 0.0), (1.0, if width == shown { 1.0 } else { width as f64 }));
             let panel = Panel::raster(
                 Axis::whole("place in the line"),
                 Axis::whole("start of the line").reversed(),
@@ -114,7 +111,7 @@ impl Game {
     }
 
     fn painted(&self, options: &Options) -> Result<Solution> {
-        let last = options.read(&UP_TO, |typed| boxes::corner(typed, 2))?.unwrap_or(vec![105_u8.into(); 2]);
+        let last = options.read(&HORIZON, |typed| boxes::corner(typed, 2))?.unwrap_or(vec![105_u8.into(); 2]);
         let read = |typed: Text| match typed.as_str().eq_ignore_ascii_case("known") {
             true => Scheme::known(&self.rules, &last, options.budget()),
             false => typed.inline_or_file(Scheme::read),
@@ -180,7 +177,7 @@ impl Game {
     /// The P-positions near the origin, each in the colour of the segment whose slopes are nearest.
     fn mosaic(&self, segments: &[Segment], options: &Options) -> Result<Figure> {
         let side = options
-            .read(&UP_TO, |typed| typed.bounded("the side of a mosaic", 0, 5000))?
+            .read(&HORIZON, |typed| typed.bounded("the side of a mosaic", 0, 5000))?
             .map_or(SIDE, |last| last + 1) as usize;
         let losing = self.rules.square(side, options.budget())?;
         let borders: Vec<f64> =

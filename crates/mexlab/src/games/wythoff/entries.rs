@@ -12,8 +12,8 @@ use mexlab_core::{
 use super::{Game, solve::MAX_MOVE};
 use crate::{
     Options,
-    flags::{METHOD, OUTCOMES},
-    games::boxes::{PAIRS, UP_TO},
+    flags::{HORIZON, METHOD, OUTCOMES},
+    games::boxes::PAIRS,
     registry::Entry,
     ruleset::Ruleset,
 };
@@ -40,7 +40,7 @@ const CLASSIC: Entry = Entry {
         ("mex3", "with --pairs: a mex in each class of differences modulo p, for coprime m and p"),
     ],
     examples: &["mexlab play wythoff 10^30 2*10^30", "mexlab values 'wythoff(2)' --pairs --to 9"],
-    flags: &[&OUTCOMES, &METHOD, &PAIRS, &UP_TO],
+    flags: &[&OUTCOMES, &METHOD, &PAIRS, &HORIZON],
     build: |arguments, options| {
         let m = arguments.optional(["m"])?[0].map_or(Ok(1), |m| m.bounded("m", 1, MAX_M))?;
         Game::build(
@@ -162,7 +162,7 @@ pub(in crate::games) const ENTRIES: &[Entry] = &[
                 (F, G) -> (F + G, KF + (K+1)G + i); each new pair gives the move {F, G - 1}. The rules are reconstructed.",
         source: "Larsson and Weimerskirch, arXiv 1302.0271",
         examples: &["mexlab play 'cf-wythoff(2)' 9 25", "mexlab solve 'cf-wythoff(4)' --max-move 200"],
-        flags: &[&OUTCOMES, &METHOD, &PAIRS, &UP_TO, &MAX_MOVE],
+        flags: &[&OUTCOMES, &METHOD, &PAIRS, &HORIZON, &MAX_MOVE],
         build: |arguments, options| {
             let k = arguments.required(["k"])?[0].bounded("k", 1, MAX_K)?;
             Game::build(Wythoff::Fraction(k), format!("cf-wythoff({k})"), options)

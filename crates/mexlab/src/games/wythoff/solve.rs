@@ -10,8 +10,7 @@ use mexlab_plot::{Axis, Figure, Panel, Series};
 use super::Game;
 use crate::{
     Options, Solution,
-    flags::{Flag, PLOT},
-    games::boxes::UP_TO,
+    flags::{Flag, HORIZON, PLOT},
     ruleset::Solve,
 };
 
@@ -30,7 +29,7 @@ fn listed(pairs: &[Pair]) -> Datum {
 impl Solve for Game {
     fn solve(&self, options: &Options) -> Result<Solution> {
         let budget = options.budget();
-        let last = options.read(&UP_TO, |typed| typed.bounded("the last index", 0, 100_000))?.unwrap_or(10);
+        let last = options.read(&HORIZON, |typed| typed.bounded("the last index", 0, 100_000))?.unwrap_or(10);
         let losing = self.rules.losing(&Goal::Index(last.into()), self.method()?, budget)?;
         let pairs = (0..=last).map(|n| budget.check().map(|()| losing.value.pair(&n.into())));
         let pairs: Vec<Pair> = pairs.collect::<Result<_>>()?;

@@ -4,14 +4,13 @@
 //! heading, and plain DOT.
 //! Rows end at a line break or a semicolon, and `#` starts a comment.
 
+mod dot;
+mod table;
+
 use mexlab_core::{Result, Text};
 use rustc_hash::FxHashMap;
 
-/// The headings of the column where an edge starts, and of that where it ends.
-const HEADINGS: [[&str; 8]; 2] = [
-    ["source", "from", "src", "node1", "vertex1", "position", "parent", "tail"],
-    ["target", "to", "dst", "node2", "vertex2", "option", "child", "head"],
-];
+use self::table::Columns;
 
 /// Named vertices, in the order of their first mention, and the edges between them.
 #[derive(Default)]
@@ -50,49 +49,7 @@ fn is_missing(cell: &str) -> bool {
             .any(|error| cell.starts_with(error))
 }
 
-/// The cells of a row of a table, without their quotes.
-fn cells(line: Text<'_>, separator: char) -> Vec<Text<'_>> {
-    let (mut cells, mut start, mut quoted) = (Vec::new(), 0, false);
-    for (at, letter) in line.as_str().char_indices().chain([(line.len(), separator)]) {
-        quoted ^= letter == '"';
-        if letter == separator && (!quoted || at == line.len()) {
-            let cell = line.slice(start..at).trim();
-            let inside = cell.as_str().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            cells.extend(
-                (separator != ' ' || !cell.is_empty())
-                    .then(|| inside.map_or(cell, |inside| cell.slice(1..1 + inside.len()).trim())),
-            );
-            start = at + 1;
-        }
-    }
-    cells
-}
-
-/// The layout of a table, as its heading gives it.
-struct Columns {
-    separator: char,
-    count: usize,
-    ends: [usize; 2],
-}
-
-impl Columns {
-    fn of(line: Text) -> Option<Self> {
-        [',', ';', '|', ' '].into_iter().find_map(|separator| {
-            let names = Vec::from_iter(
-                cells(line, separator)
-                    .iter()
-                    .map(|cell| cell.as_str().to_lowercase().replace([' ', '_'], "")),
-            );
-            let [from, to] =
-                HEADINGS.map(|words| names.iter().position(|name| words.contains(&name.as_str())));
-            // Among many words, `from` and `to` are a sentence.
-            let ends = [from?, to?];
-            (separator != ' ' || names.len() <= 3).then_some(Self { separator, count: names.len(), ends })
-        })
-    }
-}
-
-fn tokens(line: Text<'_>, dot: bool) -> Result<Vec<Token<'_>>> {
+fn tokens(line: Text<'_>) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut rest) = (Vec::new(), line);
     let in_name = |c: char| c.is_alphanumeric() || "_.*'".contains(c);
     while let Some(letter) = rest.as_str().chars().next() {
@@ -113,20 +70,12 @@ fn tokens(line: Text<'_>, dot: bool) -> Result<Vec<Token<'_>>> {
                 let name = rest.slice(1..len - 1).trim();
                 tokens.extend((!name.is_empty()).then_some(Token::Name(name)));
             }
-            '[' if dot => {
-                len = text.rfind(']').map(|last| text.find("];").unwrap_or(last)).ok_or_else(unclosed)? + 1
-            }
-            '=' if dot => {
-                tokens.pop();
-                len = text.find(';').unwrap_or(text.len());
-            }
-            '-' | '–' | '→' => {
-                len = text.find(|c| !"-–→>".contains(c)).unwrap_or(text.len());
+            '-' | '–' | '—' | '→' => {
+                len = text.find(|c| !"-–—→>".contains(c)).unwrap_or(text.len());
                 tokens.push(Token::Link(rest.slice(0..len)));
             }
             ':' => tokens.push(Token::Colon(rest.slice(0..1))),
             ';' => tokens.push(Token::Semicolon),
-            '{' if dot => return Err(rest.error("groups of vertices are not read: write one edge at a time")),
             ' ' | ',' | '|' | '(' | ')' | '[' | ']' | '{' | '}' => {}
             _ if in_name(letter) => {
                 len = text.find(|c| !in_name(c)).unwrap_or(text.len());
@@ -153,36 +102,29 @@ impl<'a> Edges<'a> {
 
     /// Reads more of the same graph.
     pub fn add(&mut self, text: Text<'a>) -> Result<()> {
+        if let Some(body) = dot::body(text) {
+            return self.add_dot(body);
+        }
         let remark = |line: &Text| {
             line.is_empty()
                 || ["sep=", "```", "//", "# "].iter().any(|start| line.as_str().starts_with(start))
         };
-        let Some(first) = text.lines().find(|line| !remark(line)) else { return Ok(()) };
-        let word = first.as_str().split([' ', '{']).next().unwrap_or_default();
-        let is_dot = ["graph", "digraph", "strict"].contains(&word);
-        let from_first = text.as_str().find(first.as_str()).filter(|_| is_dot);
-        let body = from_first.and_then(|start| Some(start + text.as_str()[start..].find('{')?));
-        let lines = || body.map_or(text, |at| text.skip(at + 1)).lines().filter(|line| !remark(line));
+        let lines = || text.lines().filter(|line| !remark(line));
+        let Some(first) = lines().next() else { return Ok(()) };
         // What stands above a heading is a title, unless it holds an edge.
-        let top = lines().take(8).take_while(|line| body.is_none() && !line.as_str().contains("->"));
+        let top = lines().take(8).take_while(|line| !line.as_str().contains("->"));
         if let Some((at, columns)) = top.enumerate().find_map(|(at, line)| Some((at, Columns::of(line)?))) {
             return lines().skip(at + 1).try_for_each(|line| self.table_row(line, &columns));
         }
         let earlier = self.names.len();
         for line in lines() {
-            let mut tokens = tokens(line, body.is_some())?;
+            let mut tokens = tokens(line)?;
             let is_end = |token: &Token| matches!(token, Token::Semicolon);
             // Semicolons between single names part the columns of a spreadsheet.
-            if body.is_none() && tokens.split(is_end).all(|row| row.len() < 2) {
+            if tokens.split(is_end).all(|row| row.len() < 2) {
                 tokens.retain(|token| !is_end(token));
             }
-            for row in tokens.split(is_end) {
-                match row {
-                    [Token::Name(word)]
-                        if body.is_some() && ["graph", "node", "edge"].contains(&word.as_str()) => {}
-                    row => self.row(row, line)?,
-                }
-            }
+            tokens.split(is_end).try_for_each(|row| self.row(row, line))?;
         }
         // Two words that stand once above rows of numbers would add an edge if they were a heading.
         let is_number = |name: &Text| name.as_str().parse::<u64>().is_ok();
@@ -194,7 +136,6 @@ impl<'a> Edges<'a> {
                     && !is_number(a)
                     && !is_number(b)
                     && !first.as_str().contains(['-', ':', '('])
-                    && body.is_none()
                     && self.edges.iter().filter(|edge| edge.0 < 2 || edge.1 < 2).count() == 1 =>
             {
                 Err(first
@@ -203,37 +144,6 @@ impl<'a> Edges<'a> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn table_row(&mut self, line: Text<'a>, columns: &Columns) -> Result<()> {
-        let row = cells(line, columns.separator);
-        // An empty row, the rule under a Markdown heading, or a comment.
-        if row.iter().all(|cell| cell.as_str().trim_matches(['-', ':']).is_empty())
-            || line.as_str().starts_with('#') && !is_missing(line.as_str())
-        {
-            return Ok(());
-        }
-        if let [lone] = row[..] {
-            self.vertex(lone);
-            return Ok(());
-        }
-        if row.len() < columns.count.min(columns.ends[0].max(columns.ends[1]) + 1)
-            || row.iter().skip(columns.count).any(|cell| !cell.is_empty())
-        {
-            return Err(line.error(format!(
-                "the heading has {} columns, and this row has {}",
-                columns.count,
-                row.len()
-            )));
-        }
-        let [from, to] = columns.ends.map(|at| row[at]);
-        if let Some(gap) = [from, to].iter().find(|cell| cell.is_empty() || is_missing(cell.as_str())) {
-            return Err(gap
-                .error("an end of this edge is missing")
-                .with_help("write a lone vertex with no separator after it"));
-        }
-        self.join(from, to);
-        Ok(())
     }
 
     fn vertex(&mut self, name: Text<'a>) -> usize {
