@@ -195,7 +195,14 @@ fn edges_are_read_however_they_are_written() {
     ];
     forms.iter().for_each(|typed| assert_eq!(read(typed).unwrap(), ["ab", "bc"], "{typed}"));
     assert_eq!(read("a b\nb c\nc a").unwrap_err(), "g, line 3: play must end, but `a` lies on a cycle");
-    for damaged in ["from,to\n1,", "from,to\n#DIV/0!,2", "1 2\nNaN 3", "1,2\n#N/A,3", "from,to\n1,2,3"] {
+    for damaged in [
+        "from,to\n1,",
+        "from,to\n#DIV/0!,2",
+        "1 2\nNaN 3",
+        "1,2\n#N/A,3",
+        "from,to\n1,2,3",
+        "from,to\n1,2.0E+00",
+    ] {
         assert!(read(damaged).unwrap_err().starts_with("g, line 2"), "{damaged}");
     }
     for bad in [

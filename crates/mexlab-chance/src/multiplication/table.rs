@@ -120,6 +120,16 @@ impl Table {
             )));
         }
         if !headed {
+            let is_lone = |name: &&String| {
+                name.parse::<i64>().is_err()
+                    && rows.iter().flat_map(|row| &row.1).filter(|cell| cell == name).nth(1).is_none()
+            };
+            if let Some(corner) = names.iter().find(is_lone).filter(|_| size > 0) {
+                return Err(rows[0]
+                    .0
+                    .error(format!("`{corner}` stands once, like the corner of a heading"))
+                    .with_help("put the names of the rows first, with the names of the columns above"));
+            }
             let mut seen: Vec<&String> = rows.iter().flat_map(|row| &row.1).collect();
             seen.sort_by_key(|cell| (cell.parse::<i64>().ok(), *cell));
             seen.dedup();

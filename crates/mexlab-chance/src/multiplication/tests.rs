@@ -107,6 +107,8 @@ fn groups_and_other_tables_are_solved() {
 
 #[test]
 fn a_heading_that_does_not_fit_is_refused() {
-    let error = Table::read(Source::new("times,E,A\ne,e,a\na,a,e").text()).unwrap_err();
-    assert!(error.to_string().contains("heading"), "{error}");
+    for typed in ["times,E,A\ne,e,a\na,a,e", "e,a,times\ne,a,e\na,e,a"] {
+        let error = Table::read(Source::new(typed).text()).unwrap_err();
+        assert!(error.to_string().contains("heading"), "{error}");
+    }
 }

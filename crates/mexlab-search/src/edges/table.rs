@@ -80,6 +80,16 @@ impl<'a> Edges<'a> {
                 .error("an end of this edge is missing")
                 .with_help("write a lone vertex with no separator after it"));
         }
+        let is_float = |cell: &&Text| {
+            cell.as_str().contains(['+', '.'])
+                && cell.as_str().contains(['e', 'E'])
+                && cell.as_str().parse::<f64>().is_ok()
+        };
+        if let Some(float) = [from, to].iter().find(is_float) {
+            return Err(float
+                .error(format!("`{float}` may be the same vertex as a plain number"))
+                .with_help("save the column as whole numbers"));
+        }
         self.join(from, to);
         Ok(())
     }
