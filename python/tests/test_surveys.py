@@ -44,6 +44,11 @@ def test_a_cluster_gives_the_one_machine_result(client, tmp_path, monkeypatch):
     )
 
 
+def test_a_cluster_out_of_time_reports_the_parts_that_it_did(client):
+    survey = mexlab.survey("a,b,c", max=100, client=client, time_limit=0)
+    assert survey.status == "unknown" and 0 < survey.rulesets < 161700
+
+
 def test_a_killed_worker_loses_nothing(client, tmp_path):
     victim, parts, tasks = next(iter(client.run(os.getpid).values())), [], []
 

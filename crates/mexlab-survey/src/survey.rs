@@ -213,7 +213,8 @@ impl<'a> Hand<'a> {
         let mut fresh = Vec::new();
         for start in members.clone().step_by(BATCH as usize) {
             let numbers = start..members.end.min(start + BATCH);
-            self.task.advance(0)?;
+            // Time is limited for solving only, so that a stopped survey still reports what is stored.
+            if known.is_some() { self.budget.without_time_limit().check() } else { self.task.advance(0) }?;
             self.batch.clear();
             survey.family.fill(numbers.clone(), &mut self.batch);
             if let Some(known) = &mut known {
