@@ -65,7 +65,8 @@ fn flag_argument(flag: &Flag) -> Arg {
     }
 }
 
-/// The argument of a flag. One that only some games take stands under a heading, and names them if they are few.
+/// The argument of a flag. One that only some games take stands under a heading, and names their family if they
+/// are of one.
 fn placed(flag: &Flag, command: &Command) -> Arg {
     let takes = |entry: &&Entry| {
         entry.flags.iter().any(|own| own.name == flag.name && own.commands.contains(&command.name))
@@ -78,7 +79,7 @@ fn placed(flag: &Flag, command: &Command) -> Arg {
         return flag_argument(flag);
     }
     let help =
-        if games.len() > 2 { flag.help.to_owned() } else { format!("{} [{}]", flag.help, games.join(", ")) };
+        if let [family] = games[..] { format!("{} [{family}]", flag.help) } else { flag.help.to_owned() };
     flag_argument(flag).help(help).help_heading("Options of some games")
 }
 

@@ -27,7 +27,7 @@ impl Format {
         ];
         match options.choice(&FORMAT, &names)? {
             None | Some(Self::Json) if json => Ok(Self::Json),
-            Some(_) if json => Err(Error::input("--json and --format ask for different formats")),
+            Some(_) if json => Err(Error::input("--format does not go with --json")),
             format => Ok(format.unwrap_or(Self::Text)),
         }
     }

@@ -75,6 +75,12 @@ fn answer(mut request: Request) -> Result<u8> {
     let meter = Meter::new(request.quiet);
     let budget = meter.watching(request.options.budget().clone());
     request.options = request.options.within(budget.clone());
+    if request.json {
+        request.options.refuse(&[&INTERACTIVE], "does not go with --json")?;
+        if request.command == "survey" {
+            request.options.refuse(&[&FORMAT], "does not go with --json")?;
+        }
+    }
     let plot = request.options.path(&PLOT);
     plot.map(mexlab_plot::check_path).transpose()?;
     let operands: Vec<&str> = request.operands.iter().map(String::as_str).collect();

@@ -223,8 +223,9 @@ impl OneByOne {
 
     fn solve(&self, row: &[i64], budget: &Budget) -> Result<Report> {
         let options = self.options.clone().within(budget.at_most(self.time));
-        let report = crate::solve(&self.family.name(row), &options)?.into();
-        budget.check().map(|()| report)
+        let solution = crate::solve(&self.family.name(row), &options);
+        // A member that is refused has taken time too.
+        budget.check().and(solution.map(Report::from))
     }
 }
 

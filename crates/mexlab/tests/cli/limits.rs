@@ -24,8 +24,12 @@ fn what_is_past_a_limit_is_refused() {
 
 #[test]
 fn long_work_stops_at_its_time_limit() {
-    for command in ["solve 'allbut(1..1e5)'", "play kayles 1..1e4 --misere", "survey 'octal(0.a)' --max 1e6"]
-    {
+    for command in [
+        "solve 'allbut(1..1e5)'",
+        "play kayles 1..1e4 --misere",
+        "survey 'octal(0.a)' --max 1e6",
+        "survey 'first(k,squares)' --max 1e6",
+    ] {
         assert_eq!(run(&format!("{command} --time-limit 50ms")).status, 3, "{command}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::support::run;
+use crate::support::{assert_refused, run};
 
 #[test]
 fn listings_fit_80_columns() {
@@ -24,6 +24,15 @@ fn a_listing_names_its_convention() {
     assert!(
         run("values 1,3 --to 3 --misere --format bfile").out.starts_with("# {1,3}, misère: nim-values\n")
     );
+}
+
+#[test]
+fn json_never_silences_another_form_of_output() {
+    for command in
+        ["values 1 --to 3 --format csv", "survey a,b --max 3 --format csv", "play 1 3 --interactive"]
+    {
+        assert_refused(&format!("{command} --json"), "does not go with --json");
+    }
 }
 
 #[test]
