@@ -65,4 +65,5 @@ pub(crate) const MODULUS: Flag = Flag::valued("modulus", "M", "With --summary, c
 pub(crate) const BASE: Flag = Flag::valued("base", "B", "With --summary, count the digits of P-positions");
 pub(crate) const FORMAT: Flag =
     Flag::valued("format", "NAME", "text (the default), csv, json, bfile or latex");
+#[cfg(feature = "cli")]
 pub(crate) const INTERACTIVE: Flag = Flag::switch("interactive", "Play the position against the computer");

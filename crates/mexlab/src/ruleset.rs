@@ -37,6 +37,7 @@ pub(crate) trait Ruleset: Display {
         None
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     fn as_narrator(&self) -> Option<&dyn Narrator> {
         None
     }

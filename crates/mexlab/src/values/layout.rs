@@ -102,6 +102,7 @@ impl Layout {
     }
 
     /// What the number of a term in a range is called.
+    #[cfg(feature = "cli")]
     pub(crate) fn index_word(&self) -> &'static str {
         if self.kind == Kind::Pairs { "index" } else { "heap" }
     }
