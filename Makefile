@@ -6,8 +6,9 @@ BIN := $(VENV)/bin
 
 test: test-rust test-python
 
+# With the Python crate selected, both halves agree on features and share one build of the solvers.
 test-rust:
-	cargo test --locked
+	cargo test --locked --workspace --exclude mexlab-fuzz
 
 # PATH makes the notebooks' kernel the environment's own Python.
 test-python: $(VENV)/ready

@@ -1,8 +1,8 @@
 //! The periods of many small subtraction games at once, with no allocation for each.
 //!
-//! Sets of many short moves go 512 at a time, one to each bit lane of a vector ([`lanes`]). Sets of few moves go
-//! eight at a time, a word of each to a vector ([`words`]). Any other set, and the few that outlast their lane,
-//! are walked alone in a reused buffer ([`single`]). One that outgrows that goes to the general period search.
+//! Sets of many short moves go 512 at a time, one to each bit lane of a vector (`lanes`). Sets of few moves go
+//! eight at a time, a word of each to a vector (`words`). Any other set, and the few that outlast their lane,
+//! are walked alone in a reused buffer (`single`). One that outgrows that goes to the general period search.
 
 mod lanes;
 mod single;

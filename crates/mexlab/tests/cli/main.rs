@@ -15,4 +15,5 @@ mod positions;
 mod signals;
 mod subtraction;
 mod support;
+mod surface;
 mod survey;
