@@ -134,3 +134,15 @@ fn the_step_limit_is_exact_on_every_path() {
         }
     }
 }
+
+#[test]
+fn word_lanes_reach_their_longest_moves() {
+    let question =
+        Question { sequence: Sequence::Values, boundary: Boundary::Wall, misere: false, max_steps: 1 << 40 };
+    // 30,030 has six prime factors.
+    let sets =
+        [vec![15_001, 15_029], vec![5461, 16_383], vec![2145, 15_015], vec![16_382, 16_383], vec![3, 16_384]];
+    let games = impartial(&sets);
+    let expected: Vec<_> = games.iter().map(|&rules| one_by_one(question, rules)).collect();
+    assert_eq!(solved(&mut Bulk::new(question), &games), expected);
+}

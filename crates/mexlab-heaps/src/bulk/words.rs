@@ -23,6 +23,9 @@ const MOST_MOVES: usize = 6;
 /// The longest move that a lane takes.
 const LONGEST: usize = (1 << 14) - 1;
 
+/// The most different prime factors of a sum of two moves.
+const MOST_PRIMES: usize = 6;
+
 /// The longest walk of sets with up to three moves, whose preperiod can be quadratic: 2 MiB a plane.
 const MOST_ROWS: usize = 1 << 15;
 
@@ -59,14 +62,15 @@ struct Walk {
     first: usize,
     /// For the rows being added, the heaps of lower values.
     taken: Vec<Row>,
-    least_factors: Vec<u16>,
+    /// For each sum, its quotients by its prime factors, and then zeros.
+    parts: Vec<[u16; MOST_PRIMES]>,
     unwatched: usize,
 }
 
 impl Words {
     pub fn new(question: Question) -> Self {
-        let (planes, first, taken, least_factors, unwatched) = Default::default();
-        let walk = Walk { question, moves: Abreast::new(), planes, first, taken, least_factors, unwatched };
+        let (planes, first, taken, parts, unwatched) = Default::default();
+        let walk = Walk { question, moves: Abreast::new(), planes, first, taken, parts, unwatched };
         Self { level: Level::new(), open: Box::new([Team::default(); _]), walk }
     }
 
@@ -116,7 +120,14 @@ impl Words {
                 let spare = steps[0];
                 steps[team.size..].fill(spare);
             }
-            dispatch!(self.level, simd => walk.solve(simd, moves, &team.games[..team.size], found));
+            let games = &team.games[..team.size];
+            // Written twice, so that the loops over one plane are compiled away.
+            match walk.question.sequence {
+                Sequence::Outcomes => dispatch!(self.level, simd => walk.solve(simd, moves, 1, games, found)),
+                Sequence::Values => {
+                    dispatch!(self.level, simd => walk.solve(simd, moves, moves.len(), games, found))
+                }
+            }
             team.size = 0;
         }
     }
@@ -124,9 +135,15 @@ impl Words {
 
 impl Walk {
     #[inline(always)]
-    fn solve<S: Simd>(&mut self, simd: S, moves: &[Row], games: &[u32], found: &mut [Option<Found>]) {
+    fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        moves: &[Row],
+        layers: usize,
+        games: &[u32],
+        found: &mut [Option<Found>],
+    ) {
         let (spans, zero) = (moves[moves.len() - 1], u64x8::splat(simd, 0));
-        let layers = if self.question.sequence == Sequence::Values { moves.len() } else { 1 };
         self.start(moves, layers);
         let window = self.moves.reach();
         let most = if moves.len() <= 3 { MOST_ROWS } else { MOST_WINDOWS * window };
@@ -146,7 +163,7 @@ impl Walk {
                 let [sums, ends, maxima] = [sums, ends, maxima].map(|lanes| lanes.to_array());
                 for lane in bits::ones_of(repeating) {
                     let period =
-                        self.least_period(layers, rows, lane, spans.0[lane] as usize, sums[lane] as u32);
+                        self.least_period(layers, rows, lane, spans.0[lane] as usize, sums[lane] as u16);
                     let (preperiod, max) = (ends[lane] - sums[lane], maxima[lane] as u32);
                     found[games[lane] as usize] =
                         Some(Found { preperiod, period: period.into(), max, letters: 0 });
@@ -173,8 +190,8 @@ impl Walk {
                 self.question.boundary == Boundary::Sink && value == usize::from(self.question.misere);
             lengthened(plane, self.first).fill(Row([if below { u64::MAX } else { 0 }; WALKS]));
         }
-        if self.least_factors.len() < 128 * self.first {
-            self.least_factors = least_factors(256 * self.first);
+        if self.parts.len() < 128 * self.moves.reach() {
+            self.parts = parts_below((256 * self.moves.reach()).min(2 * (LONGEST + 1)));
         }
     }
 
@@ -259,29 +276,33 @@ impl Walk {
 
     /// The least period of a lane whose last `span` heaps stood `period` heaps earlier too.
     #[inline(always)]
-    fn least_period(&self, layers: usize, rows: usize, lane: usize, span: usize, mut period: u32) -> u32 {
-        let repeats = |distance: u32| {
-            let (words, end) = (distance as usize / 64, self.first + rows);
-            (0..span.div_ceil(64)).all(|back| {
-                let (at, outside) = (end - 1 - back, (64 * back + 64).saturating_sub(span));
-                let differing = self.planes[..layers].iter().fold(0, |all, plane| {
-                    let source = &plane[at - words - 1..][..2];
-                    all | plane[at].0[lane] ^ shifted(source[0].0[lane], source[1].0[lane], distance)
-                });
-                differing >> outside == 0
-            })
+    fn least_period(&self, layers: usize, rows: usize, lane: usize, span: usize, mut period: u16) -> u16 {
+        let (planes, end) = (&self.planes[..layers], self.first + rows);
+        // The differences in one word of the window, counted from its end.
+        let differing = |plane: &[Row], back: usize, distance: u16| {
+            let (at, outside) = (end - 1 - back, (64 * back + 64).saturating_sub(span));
+            let source = &plane[at - usize::from(distance / 64) - 1..][..2];
+            (plane[at].0[lane % WALKS]
+                ^ shifted(source[0].0[lane % WALKS], source[1].0[lane % WALKS], distance.into()))
+                >> outside
         };
-        let (mut rest, mut failed) = (period, 0);
-        while rest > 1 {
-            let prime = u32::from(self.least_factors[rest as usize]);
-            rest /= prime;
-            if prime != failed && repeats(period / prime) {
-                period /= prime;
-            } else {
-                failed = prime;
+        let repeats = |distance: u16| {
+            (0..span.div_ceil(64))
+                .all(|back| planes.iter().all(|plane| differing(plane, back, distance) == 0))
+        };
+        loop {
+            // One word rules out nearly all, with no branch to mispredict.
+            let (parts, mut likely) = (&self.parts[usize::from(period)], 0);
+            for (at, &part) in
+                parts[..if period < 2 * 3 * 5 * 7 * 11 { 4 } else { MOST_PRIMES }].iter().enumerate()
+            {
+                likely |= u64::from((part > 0) & (differing(&planes[0], 0, part) == 0)) << at;
+            }
+            match bits::ones_of(likely).find(|&at| repeats(parts[at])) {
+                Some(at) => period = parts[at],
+                None => return period,
             }
         }
-        period
     }
 }
 
@@ -301,11 +322,15 @@ fn heaps_below<S: Simd>(simd: S, ends: u64x8<S>, row: usize) -> u64x8<S> {
     ends.simd_ge(first + 64).select(all, ends.simd_le(first).select(!all, !(all << (ends & 63))))
 }
 
-/// The least prime factor of each number from 2 to `end`, or to the largest sum of two moves.
-fn least_factors(end: usize) -> Vec<u16> {
-    let mut factors: Vec<u16> = (0..end.min(128 * (LONGEST / 64 + 2)) as u16).collect();
-    for factor in (2..=factors.len().isqrt()).rev() {
-        factors.iter_mut().skip(factor * factor).step_by(factor).for_each(|least| *least = factor as u16);
+fn parts_below(end: usize) -> Vec<[u16; MOST_PRIMES]> {
+    let (mut parts, mut counts) = (vec![[0; MOST_PRIMES]; end], vec![0; end]);
+    for prime in 2..end {
+        if counts[prime] == 0 {
+            for (part, number) in (1..).zip((prime..end).step_by(prime)) {
+                parts[number][counts[number]] = part;
+                counts[number] += 1;
+            }
+        }
     }
-    factors
+    parts
 }
