@@ -15,6 +15,9 @@ use crate::{Batch, Column, Family, Fate, Formula, Solver, Summary, Worker, batch
 /// The rulesets solved together. Many keep the bit lanes full, and this many still fit the second cache.
 const BATCH: u64 = 16_384;
 
+/// How many missing chunks a thread looks past for stored ones, once the time is up.
+const MOST_GAPS: usize = 1024;
+
 /// Somewhere to keep the rows of finished chunks.
 pub trait Storage: Sync {
     /// The rows of a chunk, if they are there and whole. Each is the ruleset's number and then its cells.
@@ -150,11 +153,21 @@ impl Survey {
         let total = Mutex::new(Summary::new(self));
         let work = || {
             let mut hand = Hand::new(self, &task, budget);
-            while let Some(chunk) =
-                self.chunks().nth(next.fetch_add(1, Relaxed) as usize).filter(|_| failure.get().is_none())
-            {
+            let mut gaps = 0;
+            while let Some(chunk) = self.chunks().nth(next.fetch_add(1, Relaxed) as usize) {
+                // Out of time, a missing chunk fails at once, and those stored a little further on still count.
+                let gleans = || {
+                    storage.is_some()
+                        && gaps < MOST_GAPS
+                        && !budget.is_interrupted()
+                        && budget.check().is_err()
+                };
+                if failure.get().is_some() && !gleans() {
+                    break;
+                }
                 if let Err(error) = hand.chunk(chunk, storage) {
                     failure.get_or_init(|| error);
+                    gaps += 1;
                 }
             }
             let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
