@@ -39,9 +39,8 @@ def solve(
     scheme: Any = None,
     segments: bool = False,
     radius: Any = None,
-    below: Any = None,
+    max_move: Any = None,
     heaps: Any = None,
-    gaps: Any = None,
     samples: Any = None,
     seed: Any = None,
     extensions: bool = False,
@@ -57,21 +56,20 @@ def solve(
     plot: True for a `figure`, or a .png or .svg file to save it in
     outcomes: Only who wins, with no nim-values
     misere: Misère play: who cannot move wins
-    start: A starting pattern for the heaps below 0, with 1 for N and 0 for P
+    start: The outcomes of the heaps below 0, with 1 for N and 0 for P
     method: Use this algorithm; `mexlab games NAME` lists a game's methods
     nth: Also give P-position number N, from 0
     certificate: Write the period to FILE, for `mexlab verify`
     checkpoint: Save the search in FILE as it goes, and resume from it
     values: Find the structure of a partizan game's values, not of its outcomes
-    to: With --values, the last heap to compute
+    to: The last heap or index to look at
     row: The period of the outcomes (0,Y), (1,Y), ...
     column: The period of the outcomes (X,0), (X,1), ...
     scheme: Compare a colouring scheme, @FILE or `known` with the P-positions
     segments: Look for wedges with a pattern of their own
     radius: Look for segments along x + y = R [default: 60000]
-    below: List the extra moves below N [default: 1000]
+    max_move: List the extra moves with parts up to N [default: 1000]
     heaps: The number of heaps
-    gaps: Measure the gaps of each value up to heap N [default: 100000]
     samples: Estimate from N random graphs [default: 1000]
     seed: The seed of the samples [default: 0]
     extensions: Only count the linear extensions of the Boolean lattice
@@ -116,7 +114,7 @@ def values(
     base: With --summary, count the digits of P-positions
     plot: True for a `figure`, or a .png or .svg file to save it in
     misere: Misère play: who cannot move wins
-    start: A starting pattern for the heaps below 0, with 1 for N and 0 for P
+    start: The outcomes of the heaps below 0, with 1 for N and 0 for P
     method: Use this algorithm; `mexlab games NAME` lists a game's methods
     pairs: List the P-positions of a game on two heaps, by index
     heaps: The number of heaps
@@ -148,7 +146,7 @@ def play(
     position: The heaps; several heaps of a one-heap game are a sum
     outcomes: Only who wins, with no nim-values
     misere: Misère play: who cannot move wins
-    start: A starting pattern for the heaps below 0, with 1 for N and 0 for P
+    start: The outcomes of the heaps below 0, with 1 for N and 0 for P
     method: Use this algorithm; `mexlab games NAME` lists a game's methods
     trace: Show the Invariance Reduction Process step by step
     invariants: With --trace, also use the invariant vectors seen with stacks up to H
@@ -288,7 +286,7 @@ def quantum(
     to: The last heap; a matrix has its last row by default
     players: The number of players, who move in a cycle [default: 2]
     method: classical, grover or exact; by default all that apply, side by side
-    seed: The seed of the simulated measurements [default: 0]
+    seed: The seed of the samples [default: 0]
     row: Show one search of this row, with its chance of success
     steps: With --row, take this many Grover steps in place of the best number
     qasm: With --row, print the search as an OpenQASM 3 circuit
@@ -304,7 +302,7 @@ def dag(
     sum: Any = None,
     value: Any = None,
     all: bool = False,
-    dot: Any = None,
+    out: Any = None,
     compare: bool = False,
     morphism: Any = None,
     bouton: bool = False,
@@ -320,9 +318,9 @@ def dag(
 
     game: RULESET[n], a form such as '{0,*2}', edges such as 'a->b b->c', or @FILE[NODE]
     sum: conway (the default), selective or conjunctive
-    value: Only outcome, grundy, misere, remoteness or birthday
+    value: Only outcome, nim-value, misere, remoteness or birthday
     all: List every position of the game
-    dot: Write the smallest equivalent graph to FILE
+    out: Write the smallest equivalent graph to FILE, in DOT
     compare: Whether the games have the same canonical form
     morphism: Check a map from the first game to the second: 'a->x b->y' or @FILE
     bouton: The Bouton classes of the games' positions, for --sum and --value
@@ -349,7 +347,7 @@ def deadend(
     r"""Compare, add and factorise Left dead ends in misère play.
 
     end: Such as 3, W4, '{0,2}' or 'W4 + 2'
-    other: A second end, to compare and add
+    other: A second end: the two are compared, and then added
     day: The census of all ends born by day D, up to 5
     beside: The misère outcome beside this game, such as '{0|*}'
     time_limit: Stop after so many seconds, or '5m', '2h', 'none'

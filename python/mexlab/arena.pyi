@@ -8,13 +8,14 @@ from ._results import Report
 def parity(
     game: Any,
     *,
+    method: Any = None,
     algorithm: Any = None,
     no_preprocess: bool = False,
+    at: Any = None,
     solution: bool = False,
     out: Any = None,
     verify: bool = False,
     summary: bool = False,
-    compare: bool = False,
     time_limit: float | str | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
@@ -23,13 +24,14 @@ def parity(
     r"""Solve a parity game, with strategies.
 
     game: A file in PGSolver's format or JSON, perhaps compressed, or - for standard input
-    algorithm: auto (the default), zielonka, pp, pp+, dp, tl or rtl
+    method: auto (the default), zielonka, pp, pp+, dp, tl or rtl; all shows the work of each
+    algorithm: Another name for --method
     no_preprocess: Give the algorithm the whole game, not one component at a time
+    at: Answer for this vertex, in place of the arena's start
     solution: Print the solution in PGSolver's format
     out: Write the solution to FILE in PGSolver's format
     verify: Check the solution with the independent verifier
     summary: Only the counts, with no lists of winners and moves
-    compare: Run every algorithm, and show the work of each
     time_limit: Stop after so many seconds, or '5m', '2h', 'none'
     memory_limit: Keep tables within so many bytes, or '4G'
     threads: Use so many threads; all cores by default
@@ -82,6 +84,7 @@ def ranked(
     arena: Any,
     *,
     cost: Any = None,
+    at: Any = None,
     bound: Any = None,
     prefix: Any = None,
     cycle: Any = None,
@@ -95,6 +98,7 @@ def ranked(
 
     arena: A JSON file, - for standard input, or the JSON itself
     cost: sup, lim, request-response, muller or faults [default: by the arena's keys]
+    at: Answer for this vertex, in place of the arena's start
     bound: Also say whether the cost can be kept to B
     prefix: With --cycle, the start of the play
     cycle: Give the cost of the play that repeats these vertices for ever

@@ -1,4 +1,5 @@
 import pickle
+import threading
 from fractions import Fraction
 
 import pytest
@@ -49,7 +50,9 @@ def test_an_own_game_agrees_with_the_built_in_one():
     assert (mexlab.values(kayles, to=100).values == mexlab.values("kayles", to=100).values).all()
     for misere in (False, True):
         own, built_in = (mexlab.play(rules, [9, 12], misere=misere) for rules in (takes(2, 5, 7), [2, 5, 7]))
-        assert (own.outcome, own.value, own.moves) == (built_in.outcome, built_in.value, built_in.moves)
+        assert (own.outcome, own.moves) == (built_in.outcome, built_in.moves)
+        # A search decides a misère sum without its value.
+        assert (own.value, built_in.value) == (None if misere else 3, 3)
     own, built_in = (mexlab.play(rules, [7, 3]) for rules in (Rules(takes(1, 2), takes(1, 3)), "1,2:1,3"))
     assert all(own[key] == built_in[key] for key in ("outcome", "value", "left_moves", "right_moves"))
 
@@ -74,3 +77,15 @@ def test_faults_of_an_own_game_come_through():
 
 def test_rules_compare_hash_and_pickle():
     assert {pickle.loads(pickle.dumps(Rules(kayles)))} == {Rules(kayles)}
+
+
+def test_deep_input_needs_no_large_stack_in_the_caller():
+    found = []
+    before = threading.stack_size(256 * 1024)
+    thread = threading.Thread(target=lambda: found.append(Game("{" * 999 + "|}" * 999)))
+    thread.start()
+    thread.join()
+    threading.stack_size(before)
+    assert found == [998]
+    with pytest.raises(mexlab.InputError, match="nesting"):
+        Game("{" * 20_000 + "|}" * 20_000)

@@ -118,7 +118,7 @@ fn by_nim_values(
     }))
 }
 
-/// Decides a misère sum of a subtraction game with a wall, from the misère values of its heaps.
+/// Decides a misère sum of a subtraction game with a wall, from `game` under normal play.
 ///
 /// By Ferguson's pairing such a game is tame, and misère play only swaps the values 0 and 1. So the sum plays as
 /// in misère Nim: as in normal play, unless no heap has a value above 1.
@@ -128,16 +128,17 @@ pub fn judge_tame(game: &dyn HeapGame, heaps: &[UBig], budget: &Budget) -> Resul
         heaps.iter().chain(moves.iter().map(|option| &option.leaves[0])).cloned().collect();
     Ok(game.nim_values(&asked, budget)?.map(|values| {
         let (heap_values, reached) = values.split_at(heaps.len());
-        let (normal, firm) = (|value: u32| value ^ u32::from(value < 2), |value: u32| usize::from(value > 1));
-        let xor = heap_values.iter().fold(0, |xor, &value| xor ^ normal(value));
+        let (misere, firm) = (|value: u32| value ^ u32::from(value < 2), |value: u32| usize::from(value > 1));
+        let xor = heap_values.iter().fold(0, |xor, &value| xor ^ value);
         let firm_heaps: usize = heap_values.iter().copied().map(firm).sum();
         let mut reached = reached.iter();
         moves.retain(|option| {
             let (from, to) = (heap_values[option.heap], reached.next().copied().unwrap_or_default());
-            xor ^ normal(from) ^ normal(to) == u32::from(firm_heaps - firm(from) + firm(to) == 0)
+            xor ^ from ^ to == u32::from(firm_heaps - firm(from) + firm(to) == 0)
         });
-        let value = xor ^ u32::from(firm_heaps == 0);
-        Judgement { losing: value == 0, value: Some(value), heap_values: heap_values.to_vec(), moves }
+        let (value, heap_values) =
+            (xor ^ u32::from(firm_heaps == 0), heap_values.iter().copied().map(misere).collect());
+        Judgement { losing: value == 0, value: Some(value), heap_values, moves }
     }))
 }
 
@@ -205,7 +206,8 @@ mod tests {
             let (game, budget) = (Subtraction::new(set).unwrap().misere(true), &Budget::new());
             let heaps: Vec<UBig> = heaps.into_iter().map(UBig::from).collect();
             let searched = by_search(&game, &heaps, moves(&game, &heaps, budget).unwrap(), budget).unwrap().value;
-            let tame = judge_tame(&game, &heaps, budget).unwrap().value;
+            prop_assert_eq!(judge_tame(&game.clone().misere(false), &heaps, budget).unwrap().value.heap_values, game.nim_values(&heaps, budget).unwrap().value);
+            let tame = judge_tame(&game.misere(false), &heaps, budget).unwrap().value;
             prop_assert_eq!((tame.losing, tame.moves), (searched.losing, searched.moves));
         }
     }

@@ -119,12 +119,17 @@ pub(crate) fn of_sum(game: &dyn HeapGame, heaps: &[UBig], options: &Options) -> 
     of_judgement(sum::judge(game, heaps, options.has(&OUTCOMES), options.budget()), heaps, options)
 }
 
-/// The same for a subtraction game with a wall, whose misère sums need no search.
-pub(crate) fn of_tame_sum(game: &dyn HeapGame, heaps: &[UBig], options: &Options) -> Result<Verdict> {
-    if game.addition() == Addition::Xor || heaps.len() == 1 {
+/// The same for a subtraction game with a wall, whose misère sums follow from the game under `normal` play.
+pub(crate) fn of_tame_sum(
+    game: &dyn HeapGame,
+    normal: &dyn HeapGame,
+    heaps: &[UBig],
+    options: &Options,
+) -> Result<Verdict> {
+    if game.addition() == Addition::Xor || heaps.len() == 1 && options.has(&OUTCOMES) {
         return of_sum(game, heaps, options);
     }
-    of_judgement(sum::judge_tame(game, heaps, options.budget()), heaps, options)
+    of_judgement(sum::judge_tame(normal, heaps, options.budget()), heaps, options)
 }
 
 /// The same for a game that judges its sums in a way of its own.

@@ -189,6 +189,12 @@ impl Play for Game {
         let heaps = play::heaps(position)?;
         let by_formula = matches!(self.0.set, InfiniteSet::Powers(_) | InfiniteSet::MoserDeBruijn);
         let large = matches!(&heaps[..], [heap] if *heap > UBig::from(LARGEST_VALUED)) && !by_formula;
-        play::of_tame_sum(&self.0, &heaps, &if large { options.clone().outcomes() } else { options.clone() })
+        let normal = Infinite { misere: false, ..self.0.clone() };
+        play::of_tame_sum(
+            &self.0,
+            &normal,
+            &heaps,
+            &if large { options.clone().outcomes() } else { options.clone() },
+        )
     }
 }

@@ -283,8 +283,10 @@ impl Play for Finite {
     fn play(&self, position: &[Text], options: &Options) -> Result<Verdict> {
         let heaps = play::heaps(position)?;
         if self.rules.start().is_empty() {
-            let judge = if self.rules.is_sink() { play::of_sum } else { play::of_tame_sum };
-            return judge(&self.rules, &heaps, options);
+            if self.rules.is_sink() {
+                return play::of_sum(&self.rules, &heaps, options);
+            }
+            return play::of_tame_sum(&self.rules, &self.rules.clone().misere(false), &heaps, options);
         }
         // With a starting pattern a move may pass below 0, into the pattern, so heaps do not add.
         let [heap] = &heaps[..] else {

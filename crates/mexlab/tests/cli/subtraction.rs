@@ -50,6 +50,8 @@ fn play_lists_every_winning_move() {
     assert_answer("play 'sink(2,5,7)' 3", json!({"outcome": "N", "moves": [[0]]}));
     assert_answer("play 1..3 2 2 --misere", json!({"outcome": "P", "value": 0}));
     assert_answer("play 'sink(1..3)' 2 2 --misere", json!({"value": null, "method": "search"}));
+    assert_answer("play 2,5,7 9 --misere", json!({"value": 2, "moves": [[2]]}));
+    assert_answer("play 10^20+1,10^21+7 10^20+1 5 --misere", json!({"outcome": "P", "heap_values": [0, 1]}));
     assert_answer("play 1..3 1 1 --misere", json!({"outcome": "N", "moves": [[0, 1], [1, 0]]}));
     assert_answer("play 1..3 10^100+1 --misere", json!({"outcome": "P"}));
     assert_answer("play 2,5 0 --misere", json!({"outcome": "N", "moves": []}));
