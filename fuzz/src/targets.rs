@@ -1,5 +1,8 @@
 //! The targets, with the inputs from which the fuzzer starts.
 
+const CERTIFICATE: &str = r#"{"format":"mexlab-certificate","version":1,"moves":[1,8,31,38,39],"right_moves":null,
+"convention":"wall","misere":false,"start":"","sequence":"values","preperiod":57,"period":11757}"#;
+
 /// What an input of a target is.
 pub enum Inputs {
     /// A whole command line of one of these commands. The seeds come from the help and the manual.
@@ -128,7 +131,7 @@ pub const TARGETS: &[(&str, Inputs)] = &[
             ("quantum input", &["1\n0 1\n1,0,1\n", "000\n100\n010\n", "1: 0\n3: {0, 2} # remark\n"]),
             ("chance multiplication --group input --wins a", &["*,e,a\ne,e,a\na,a,e\n", "e a\na e\n"]),
             ("chance minmax ab --rounds 2 --labels @input", &["010,011,100"]),
-            ("verify input", &[include_str!("../../crates/mexlab/tests/samples/certificate-1.json")]),
+            ("verify input", &[CERTIFICATE]),
         ]),
     ),
     ("command", Inputs::Lines(&["chance", "arena", "dag", "quantum", "deadend", "games"])),
