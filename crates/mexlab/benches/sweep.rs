@@ -37,12 +37,13 @@ fn places([first, last]: [usize; 2]) -> Vec<usize> {
     places
 }
 
-/// The least of three times for a heap, in nanoseconds, where `run` does this many heaps.
-fn nanoseconds(heaps: usize, run: impl Fn() -> Result<()>) -> Result<f64> {
-    (0..3).try_fold(f64::INFINITY, |best, _| {
-        let start = Instant::now();
-        run().map(|()| best.min(start.elapsed().as_secs_f64() * 1e9 / heaps as f64))
-    })
+/// How often the whole sweep is repeated. The least times are kept, so that a busy moment leaves no dip.
+const ROUNDS: usize = 40;
+
+/// The nanoseconds for a heap, where `run` does this many heaps.
+fn nanoseconds(heaps: usize, run: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    run().map(|()| start.elapsed().as_secs_f64() * 1e9 / heaps as f64)
 }
 
 fn walked(moves: &[usize], sequence: Sequence) -> Result<f64> {
@@ -54,9 +55,8 @@ fn walked(moves: &[usize], sequence: Sequence) -> Result<f64> {
 /// The mex rule on a table, in which the heaps below 0 have a value that no mex reaches.
 fn plain(moves: &[usize]) -> Result<f64> {
     let (heaps, span) = (2_000_000 / (moves.len() + 5), moves[1]);
-    let table = std::cell::RefCell::new(vec![moves.len() as u16 + 1; span + heaps]);
+    let (mut values, mut stamps) = (vec![moves.len() as u16 + 1; span + heaps], vec![0; moves.len() + 2]);
     nanoseconds(heaps, || {
-        let (mut values, mut stamps) = (table.borrow_mut(), vec![0; moves.len() + 2]);
         for heap in span..span + heaps {
             moves.iter().for_each(|step| stamps[usize::from(values[heap - step])] = heap);
             values[heap] = stamps.iter().take_while(|&&stamp| stamp == heap).count() as u16;
@@ -71,15 +71,21 @@ fn main() -> Result<()> {
     let mut panels = Vec::new();
     for (label, ends, set) in SWEEPS {
         println!("{label:36}{:>12}{:>12}{:>12}", "plain, ns", "values", "outcomes");
-        let mut curves = [const { Vec::new() }; 3];
-        for place in places(ends) {
-            let moves = set(place);
-            let times =
-                [plain(&moves)?, walked(&moves, Sequence::Values)?, walked(&moves, Sequence::Outcomes)?];
-            println!("{place:<36}{:12.3}{:12.3}{:12.3}", times[0], times[1], times[2]);
-            curves.iter_mut().zip(times).for_each(|(curve, time)| curve.push((place as f64, time)));
+        let mut rows: Vec<(usize, [f64; 3])> =
+            places(ends).into_iter().map(|place| (place, [f64::INFINITY; 3])).collect();
+        for _ in 0..ROUNDS {
+            for (place, best) in &mut rows {
+                let moves = set(*place);
+                let times =
+                    [plain(&moves)?, walked(&moves, Sequence::Values)?, walked(&moves, Sequence::Outcomes)?];
+                *best = [0, 1, 2].map(|at| times[at].min(best[at]));
+            }
         }
-        let series = ["plain mex table", "nim-values", "outcomes"].into_iter().zip(curves);
+        for (place, [plain, values, outcomes]) in &rows {
+            println!("{place:<36}{plain:12.3}{values:12.3}{outcomes:12.3}");
+        }
+        let curve = |at: usize| rows.iter().map(move |(place, times)| (*place as f64, times[at]));
+        let series = ["plain mex table", "nim-values", "outcomes"].into_iter().zip([0, 1, 2].map(curve));
         panels.push(Panel::chart(
             Axis::log(label),
             Axis::log("ns for a heap"),

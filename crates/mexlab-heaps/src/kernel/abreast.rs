@@ -68,8 +68,8 @@ impl Abreast {
 
     /// Roughly the cycles that a row takes.
     pub fn cost(&self) -> f64 {
-        let chain = 1.5 * f64::from(self.pace.cycles(2 * self.near.len() as u32));
-        chain.max(1.5 * (self.near.len() + self.far.len()) as f64) + 4.0
+        let chain = 1.5 * f64::from(self.pace.cycles(self.near.len() as u32));
+        chain.max(2.5 * (self.near.len() + self.far.len()) as f64) + 12.0
     }
 
     /// The marked heaps of the row after `earlier`, in which `blocked` are ruled out. `last` repeats the last of

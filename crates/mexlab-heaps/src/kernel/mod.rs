@@ -19,7 +19,7 @@ mod wave;
 use fearless_simd::{Level, dispatch};
 
 use self::{
-    settle::{Lookup, Scan, Settle, Strides},
+    settle::{Lookup, ManyStrides, Scan, Settle, Strides},
     strides::Pace,
 };
 pub(crate) use self::{taps::Taps, wave::Wave};
@@ -138,7 +138,7 @@ impl Kernel {
             (_, 2) => self.fill_words_by(Strides::<2>::new(near, pace), plane, from),
             (_, 3) => self.fill_words_by(Strides::<3>::new(near, pace), plane, from),
             (_, 4) => self.fill_words_by(Strides::<4>::new(near, pace), plane, from),
-            _ => self.fill_words_by(Strides::<{ settle::MOST_IN_STRIDES }>::new(near, pace), plane, from),
+            _ => self.fill_words_by(ManyStrides(near, pace), plane, from),
         }
     }
 
@@ -153,7 +153,8 @@ impl Kernel {
             for at in from..plane.len() {
                 let mut blocked = plane[at];
                 for &step in short {
-                    blocked |= shifted(plane[at - step / 64 - 1], plane[at - step / 64], step as u32);
+                    let source = &plane[at - step / 64 - 1..][..2];
+                    blocked |= shifted(source[0], source[1], step as u32);
                 }
                 for shift in bits::ones_of(recent) {
                     blocked |= shifted(before_last, last, shift as u32);

@@ -9,9 +9,6 @@ pub(super) const TABLE_COST: u32 = 44;
 /// The cycles that [`Scan`] takes for a typical word.
 pub(super) const SCAN_COST: u32 = 90;
 
-/// The most moves that [`Strides`] takes.
-pub(super) const MOST_IN_STRIDES: usize = 8;
-
 /// A way to resolve the short moves inside a word.
 pub(super) trait Settle: Copy {
     /// The marked heaps of a word in which `blocked` are ruled out, and those they block in the next word.
@@ -29,7 +26,7 @@ pub(super) fn spill(moves: u64, marked: u64) -> u64 {
 pub(super) fn plan(moves: u64) -> (Pace, u32) {
     let (least, count) = (moves.trailing_zeros(), moves.count_ones());
     let pace = Pace::new(least, least, (moves & moves.wrapping_sub(1)).trailing_zeros());
-    (pace, if count as usize > MOST_IN_STRIDES { u32::MAX } else { pace.cycles(count) })
+    (pace, pace.cycles(count))
 }
 
 /// Settles by shifts alone, in as many strides as the second move fits into a word.
@@ -40,7 +37,7 @@ pub(super) struct Strides<const N: usize> {
 }
 
 impl<const N: usize> Strides<N> {
-    /// For at most `N` moves. Spare places repeat the least one.
+    /// For at most `N` moves. Spare places repeat the least.
     #[inline(always)]
     pub fn new(moves: u64, pace: Pace) -> Self {
         let mut each = bits::ones_of(moves).map(|step| step as u64);
@@ -53,6 +50,19 @@ impl<const N: usize> Settle for Strides<N> {
     fn word(self, blocked: u64) -> (u64, u64) {
         let marked = self.pace.settle(!blocked, || self.moves.into_iter(), |word| word);
         (marked, self.moves.iter().fold(0, |spill, &step| spill | marked >> (64 - step)))
+    }
+}
+
+/// The same for any number of moves. In an array of more than four the compiler would shift them as a vector,
+/// which doubles the chain.
+#[derive(Clone, Copy)]
+pub(super) struct ManyStrides(pub u64, pub Pace);
+
+impl Settle for ManyStrides {
+    #[inline(always)]
+    fn word(self, blocked: u64) -> (u64, u64) {
+        let marked = self.1.settle(!blocked, || bits::ones_of(self.0).map(|step| step as u64), |word| word);
+        (marked, spill(self.0, marked))
     }
 }
 

@@ -62,9 +62,8 @@ impl Pace {
     /// The length of the chain through one word, in steps of one cycle, for this many moves below 64.
     #[inline]
     pub fn cycles(self, moves: u32) -> u32 {
-        let (spread, alternate) = (3 + moves.next_power_of_two().ilog2() + moves / 5, |doublings: u32| {
-            (3 * doublings).saturating_sub(1)
-        });
+        let spread = if moves > 4 { 3 + 3 * moves / 2 } else { 3 + moves.next_power_of_two().ilog2() };
+        let alternate = |doublings: u32| (3 * doublings).saturating_sub(1);
         (self.whole + 1) * spread + self.whole * alternate(self.doublings) + alternate(self.last_doublings)
     }
 

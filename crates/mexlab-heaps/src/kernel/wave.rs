@@ -33,7 +33,7 @@ impl Wave {
 
     /// Roughly the cycles that a word of this many planes takes.
     pub fn cost(&self, planes: usize) -> f64 {
-        let each = if self.long.len() == 0 { 1.0 } else { 4.0 + 0.3 * self.long.len() as f64 };
+        let each = if self.long.len() == 0 { 2.0 } else { 5.0 + 0.3 * self.long.len() as f64 };
         planes.div_ceil(WALKS) as f64 * self.short.cost() + planes as f64 * each
     }
 
