@@ -3,6 +3,7 @@ import itertools
 import os
 import pickle
 import runpy
+import signal
 import subprocess
 import sys
 import threading
@@ -82,9 +83,12 @@ def test_a_search_out_of_budget_is_an_answer():
     assert (answer.status, answer.period) == ("unknown", None) and "time limit" in answer.note
 
 
-def test_long_work_frees_the_interpreter_and_stops_on_ctrl_c():
+def test_long_work_frees_the_interpreter_and_stops_on_ctrl_c(request):
     import _thread
 
+    # A process started in the background inherits an ignored SIGINT.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     under_way = threading.Event()
     # This thread can run only if the search has let go of the interpreter.
     watcher = threading.Thread(target=lambda: under_way.wait() and _thread.interrupt_main())
