@@ -57,7 +57,7 @@ impl Method {
             Self::BitParallel => "bit-parallel",
             Self::Masks => "masks",
             Self::Table => "table",
-            Self::Formula => "formula",
+            Self::Formula => "closed-form",
         }
     }
 }
@@ -180,7 +180,9 @@ impl Subtraction {
         let before = before.into_iter().map(|(length, value)| (length, value.unwrap_or(u32::MAX))).collect();
 
         let mut walkers: Vec<(Box<dyn Walker>, Method)> = Vec::new();
-        if let Some(masked) = Masked::new(&moves, ending).filter(|_| sequence == Sequence::Values) {
+        if sequence == Sequence::Values
+            && let Some(masked) = Masked::new(&moves, ending)
+        {
             walkers.push((Box::new(masked), Method::Masks));
         }
         // Many planes of a long window take too much memory.

@@ -46,11 +46,11 @@ impl Wave {
             let (end, mut taken) = (len.min(start + pass), [0; PASS + WALKS]);
             for group in planes.chunks_mut(WALKS) {
                 for (lane, plane) in group.iter_mut().enumerate() {
-                    let mut blocked = [0; BLOCK];
-                    self.long.gather(simd, plane, 64 * start, &mut blocked);
                     let (earlier, later) = rows[lane..].split_at_mut(reach);
                     earlier.iter_mut().zip(&plane[start - reach..]).for_each(|(row, &word)| row.0[lane] = word);
                     if has_long {
+                        let mut blocked = [0; BLOCK];
+                        self.long.gather(simd, plane, 64 * start, &mut blocked);
                         later.iter_mut().zip(blocked).for_each(|(row, word)| row.0[lane] = word);
                     }
                 }

@@ -81,12 +81,8 @@ fn long_period(arguments: Arguments, options: &Options) -> Result<Box<dyn Rulese
 
 /// The game of `rules` under the conventions and the method that the options ask for.
 pub(super) fn build(rules: Subtraction, options: &Options) -> Result<Box<dyn Ruleset>> {
-    let methods = [
-        ("bit-parallel", Method::BitParallel),
-        ("masks", Method::Masks),
-        ("table", Method::Table),
-        ("closed-form", Method::Formula),
-    ];
+    let methods = [Method::BitParallel, Method::Masks, Method::Table, Method::Formula]
+        .map(|method| (method.name(), method));
     let start = match options.read(&START, starting_pattern)? {
         Some(_) if !rules.start().is_empty() => {
             return Err(Error::input("this game has a starting pattern already"));
