@@ -207,7 +207,7 @@ impl Batch {
 
     /// Records what became of ruleset `at`, and gives its first set of moves and the cells for its results.
     #[inline(always)]
-    pub fn settle(&mut self, at: usize, fate: Fate) -> (&[usize], &mut [i64]) {
+    pub fn record(&mut self, at: usize, fate: Fate) -> (&[usize], &mut [i64]) {
         let cells = &mut self.cells[at * self.width..][self.variables + 2..self.width];
         cells[0] = fate as i64;
         if !matches!(fate, Fate::Proved | Fate::Formula) {

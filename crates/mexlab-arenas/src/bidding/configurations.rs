@@ -143,7 +143,7 @@ pub(super) fn solve(
         for (vertex, state, held) in unfolding.configurations() {
             lifted[unfolding.node(Stage::Bid, vertex, state, held) as usize] = priorities[vertex as usize];
         }
-        let turns = parity::Game { arena: Arena::new(graph, owners), priorities: lifted };
+        let turns = parity::ParityGame { arena: Arena::new(graph, owners), priorities: lifted };
         let solution = parity::solution(&turns, work)?;
         for at @ (vertex, state, held) in unfolding.configurations() {
             if let Some(plan) = unfolding.plan(turns.graph(), &solution, at) {

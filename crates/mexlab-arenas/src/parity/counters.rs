@@ -2,7 +2,7 @@
 
 use mexlab_core::{Budget, Error, Result};
 
-use super::{Game, GameFile};
+use super::{GameFile, ParityGame};
 use crate::{Arena, Graph};
 
 /// TC(`bits`), with 3N^2 + 5N vertices. Each has a name such as `Even-2-S-1`.
@@ -39,7 +39,9 @@ pub fn two_counters(bits: u32, budget: &Budget) -> Result<GameFile> {
             add("Z", p, q, &exits);
         }
     }
-    let (ids, game) =
-        (graph.vertices().map(u64::from).collect(), Game { arena: Arena::new(graph, owners), priorities });
+    let (ids, game) = (
+        graph.vertices().map(u64::from).collect(),
+        ParityGame { arena: Arena::new(graph, owners), priorities },
+    );
     Ok(GameFile { game, start: None, repeated: 0, ids, names })
 }

@@ -4,14 +4,14 @@ use std::fmt::{self, Write};
 
 use mexlab_core::{Error, Result};
 
-use super::{Game, Solution};
+use super::{ParityGame, Solution};
 use crate::{Arena, Description, Graph, Input, Vertex, description::missing, graph::NONE};
 
 /// A game with the identifiers that its file gives the vertices.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameFile {
     /// The game, with its vertices in the order of their identifiers.
-    pub game: Game,
+    pub game: ParityGame,
     /// The vertex that `start` names.
     pub start: Option<Vertex>,
     /// How many entries gave way to a later one with the same identifier.
@@ -175,7 +175,7 @@ impl GameFile {
         });
         let (priorities, owners) =
             entries.into_iter().map(|(_, priority, owner, ..)| (priority, owner)).unzip();
-        let game = Game { arena: Arena::new(graph, owners), priorities };
+        let game = ParityGame { arena: Arena::new(graph, owners), priorities };
         Ok(Self { game, start: start.transpose()?, repeated: count - ids.len(), ids, names: Vec::new() })
     }
 
@@ -185,7 +185,7 @@ impl GameFile {
         let priorities = keys.priorities(size)?.ok_or_else(|| missing("priorities"))?;
         let (start, ids) = (keys.start(size)?, (0..size as u64).collect());
         keys.finish("a parity game")?;
-        Ok(Self { game: Game { arena, priorities }, start, repeated: 0, ids, names: Vec::new() })
+        Ok(Self { game: ParityGame { arena, priorities }, start, repeated: 0, ids, names: Vec::new() })
     }
 
     /// The identifier of `vertex` in the file.

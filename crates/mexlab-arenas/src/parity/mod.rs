@@ -23,7 +23,7 @@ mod zielonka;
 
 pub use counters::two_counters;
 pub use format::GameFile;
-use mexlab_core::{Budget, Claim, Known, Result};
+use mexlab_core::{Budget, Claim, Error, Known, Result};
 pub use verify::{Flaw, verify};
 
 use crate::{Arena, Graph, Vertex, board::Board, graph::NONE, work::Work};
@@ -32,12 +32,73 @@ const UNSOLVED: u8 = 2;
 
 /// An arena with a priority on each vertex.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct ParityGame {
     pub(crate) arena: Arena,
     pub(crate) priorities: Vec<u64>,
 }
 
-impl Game {
+/// A player of a parity game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Parity {
+    /// Player 0, who wins if the largest priority seen infinitely often is even.
+    Even,
+    /// Player 1, who wins if it is odd.
+    Odd,
+}
+
+impl Parity {
+    /// The players by their numbers.
+    pub const BOTH: [Self; 2] = [Self::Even, Self::Odd];
+}
+
+impl ParityGame {
+    /// The game whose vertices 0, 1, ... have these priorities, owners and successors.
+    ///
+    /// There must be a vertex, and each must have a successor.
+    ///
+    /// ```
+    /// use mexlab_arenas::parity::{Parity, ParityGame};
+    ///
+    /// let game = ParityGame::new([(2, Parity::Even, vec![1]), (1, Parity::Odd, vec![0, 1])])?;
+    /// let solution = game.solve(&mexlab_core::Budget::new())?.value;
+    /// assert_eq!(solution.winning_player(0), Some(Parity::Odd));
+    /// assert_eq!(solution.strategy(1), Some(1));
+    /// assert!(ParityGame::new([(0, Parity::Even, [1])]).is_err());
+    /// # Ok::<(), mexlab_core::Error>(())
+    /// ```
+    pub fn new<S: IntoIterator<Item = Vertex>>(
+        vertices: impl IntoIterator<Item = (u64, Parity, S)>,
+    ) -> Result<Self> {
+        let mut graph = Graph::default();
+        let mut priorities = Vec::new();
+        let mut owners = Vec::new();
+        for (priority, owner, successors) in vertices {
+            graph.push(successors);
+            priorities.push(priority);
+            owners.push(owner as u8);
+            if graph.size().max(graph.edge_count()) >= NONE as usize {
+                return Err(Error::input("a parity game must have fewer than 2^32 - 1 vertices and edges"));
+            }
+        }
+        if graph.size() == 0 {
+            return Err(Error::input("a parity game needs a vertex"));
+        }
+        if let Some(stuck) = graph.vertices().find(|&vertex| graph.successors(vertex).is_empty()) {
+            return Err(Error::input(format!("vertex {stuck} has no successor")));
+        }
+        if let Some((from, to)) = graph.edges().find(|&(_, to)| to as usize >= graph.size()) {
+            return Err(Error::input(format!("vertex {from} has the successor {to}, which is not defined")));
+        }
+        Ok(Self { arena: Arena::new(graph, owners), priorities })
+    }
+
+    /// The winners and their strategies, by the quickest algorithm. If the budget runs out, the claim says so
+    /// and some vertices have no winner.
+    pub fn solve(&self, budget: &Budget) -> Result<Known<Solution>> {
+        let solved = solve(self, Algorithm::Auto, true, budget)?;
+        Ok(solved.claim.of(solved.value.solution))
+    }
+
     /// The moves.
     pub fn graph(&self) -> &Graph {
         &self.arena.graph
@@ -72,13 +133,18 @@ pub struct Solution {
 }
 
 impl Solution {
-    fn unsolved(game: &Game) -> Self {
+    fn unsolved(game: &ParityGame) -> Self {
         Self { winners: vec![UNSOLVED; game.graph().size()], strategy: vec![NONE; game.graph().size()] }
     }
 
     /// Who wins from `vertex`, if that is known.
     pub fn winner(&self, vertex: Vertex) -> Option<u8> {
         Some(self.winners[vertex as usize]).filter(|&winner| winner != UNSOLVED)
+    }
+
+    /// The same as a named player.
+    pub fn winning_player(&self, vertex: Vertex) -> Option<Parity> {
+        self.winner(vertex).map(|winner| Parity::BOTH[usize::from(winner)])
     }
 
     /// The winning move, where the winner owns `vertex`.
@@ -170,7 +236,12 @@ pub struct Solved {
 }
 
 /// Solves `game`. To `preprocess` is to settle winning self-loops, and then one component at a time.
-pub fn solve(game: &Game, algorithm: Algorithm, preprocess: bool, budget: &Budget) -> Result<Known<Solved>> {
+pub fn solve(
+    game: &ParityGame,
+    algorithm: Algorithm,
+    preprocess: bool,
+    budget: &Budget,
+) -> Result<Known<Solved>> {
     let mut run = Run { work: &mut Work::new(budget), counts: Counts::default() };
     let mut solution = Solution::unsolved(game);
     let claim = match run.solve(game, algorithm, preprocess, &mut solution) {
@@ -181,7 +252,7 @@ pub fn solve(game: &Game, algorithm: Algorithm, preprocess: bool, budget: &Budge
 }
 
 /// The whole solution, for the games that reduce to this one.
-pub(crate) fn solution(game: &Game, work: &mut Work) -> Result<Solution> {
+pub(crate) fn solution(game: &ParityGame, work: &mut Work) -> Result<Solution> {
     let mut solution = Solution::unsolved(game);
     Run { work, counts: Counts::default() }.solve(game, Algorithm::Auto, true, &mut solution)?;
     Ok(solution)
@@ -195,7 +266,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn solve(
         &mut self,
-        game: &Game,
+        game: &ParityGame,
         algorithm: Algorithm,
         preprocess: bool,
         out: &mut Solution,
@@ -211,7 +282,7 @@ impl Run<'_> {
     }
 
     /// Gives one of the two racers as many steps as `passes` over the game take.
-    fn attempt(&mut self, game: &Game, tangles: bool, passes: u64, out: &mut Solution) -> Result<bool> {
+    fn attempt(&mut self, game: &ParityGame, tangles: bool, passes: u64, out: &mut Solution) -> Result<bool> {
         let steps = passes.saturating_mul((game.graph().size() + game.graph().edge_count()) as u64);
         let counts = &mut self.counts;
         let finished = self.work.attempt(steps, |work| match tangles {
@@ -221,7 +292,7 @@ impl Run<'_> {
         Ok(finished.is_some())
     }
 
-    fn whole(&mut self, game: &Game, algorithm: Algorithm, out: &mut Solution) -> Result<()> {
+    fn whole(&mut self, game: &ParityGame, algorithm: Algorithm, out: &mut Solution) -> Result<()> {
         let (work, counts) = (&mut *self.work, &mut self.counts);
         match algorithm {
             Algorithm::Zielonka => zielonka::solve(game, false, work, counts, out),
@@ -240,7 +311,7 @@ impl Run<'_> {
         }
     }
 
-    fn by_components(&mut self, game: &Game, algorithm: Algorithm, out: &mut Solution) -> Result<()> {
+    fn by_components(&mut self, game: &ParityGame, algorithm: Algorithm, out: &mut Solution) -> Result<()> {
         let (graph, mut board) = (game.graph(), Board::new(&game.arena));
         let mut settle = |board: &mut Board, won: &mut dyn Iterator<Item = (Vertex, u8, Vertex)>| {
             let won: Vec<_> = won.collect();
@@ -278,7 +349,7 @@ impl Run<'_> {
                     .map(|&next| local[next as usize])
             };
             let owners = members.iter().map(|&vertex| game.arena.owner(vertex)).collect();
-            let part = Game {
+            let part = ParityGame {
                 arena: Arena::new(members.iter().map(inside).collect(), owners),
                 priorities: members.iter().map(|&vertex| game.priority(vertex)).collect(),
             };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mexlab_core::Result;
 
-use super::{Algorithm, Counts, Game, Solution, player_of};
+use super::{Algorithm, Counts, ParityGame, Solution, player_of};
 use crate::{Vertex, board::Board, work::Work};
 
 /// A stretch of the trail, up to the next region, whose vertices have one level.
@@ -19,7 +19,7 @@ struct Region {
 }
 
 struct Search<'a> {
-    game: &'a Game,
+    game: &'a ParityGame,
     order: Vec<Vertex>,
     board: Board<'a>,
     /// From the top level down to the present one.
@@ -31,7 +31,7 @@ struct Search<'a> {
 }
 
 pub(super) fn solve(
-    game: &Game,
+    game: &ParityGame,
     policy: Algorithm,
     work: &mut Work,
     counts: &mut Counts,

@@ -6,7 +6,7 @@
 use mexlab_core::Result;
 use rustc_hash::FxHashSet;
 
-use super::{Counts, Game, Solution, player_of};
+use super::{Counts, ParityGame, Solution, player_of};
 use crate::{Graph, Vertex, board::Board, graph::NONE, work::Work};
 
 struct Tangle {
@@ -17,7 +17,7 @@ struct Tangle {
 }
 
 struct Learner<'a> {
-    game: &'a Game,
+    game: &'a ParityGame,
     board: Board<'a>,
     solved: Vec<bool>,
     tangles: Vec<Tangle>,
@@ -29,7 +29,7 @@ struct Learner<'a> {
 }
 
 pub(super) fn solve(
-    game: &Game,
+    game: &ParityGame,
     recursive: bool,
     work: &mut Work,
     counts: &mut Counts,

@@ -10,18 +10,18 @@ fn read(text: &str) -> Result<GameFile> {
     GameFile::read(&Input::new("game", text))
 }
 
-fn solved(game: &Game, algorithm: Algorithm, preprocess: bool) -> Solved {
+fn solved(game: &ParityGame, algorithm: Algorithm, preprocess: bool) -> Solved {
     let solved = solve(game, algorithm, preprocess, &Budget::new()).unwrap().value;
     assert_eq!(verify(game, &solved.solution, &Budget::new()).unwrap(), None, "{algorithm:?} on {game:?}");
     solved
 }
 
-fn random_game(rng: &mut Rng, most: usize) -> Game {
+fn random_game(rng: &mut Rng, most: usize) -> ParityGame {
     let size = rng.usize(1..=most);
     let (degree, below) = (rng.usize(2..=4), rng.u64(1..=2 * size as u64));
     let owners = (0..size).map(|_| rng.u8(..2)).collect();
     let arena = Arena::new(random_lists(rng, size, degree).into_iter().collect(), owners);
-    Game { arena, priorities: random_numbers(rng, size, below) }
+    ParityGame { arena, priorities: random_numbers(rng, size, below) }
 }
 
 #[test]
@@ -40,12 +40,12 @@ fn a_game_past_the_cache_passes_the_verifier() {
     let (mut rng, size) = (Rng::with_seed(9), 70_000);
     let owners = (0..size).map(|_| rng.u8(..2)).collect();
     let arena = Arena::new(random_lists(&mut rng, size, 4).into_iter().collect(), owners);
-    let game = Game { arena, priorities: random_numbers(&mut rng, size, 8) };
+    let game = ParityGame { arena, priorities: random_numbers(&mut rng, size, 8) };
     assert!((1..size).contains(&solved(&game, Algorithm::Auto, true).solution.won_by(0)));
 }
 
 /// Whether the loser can return to some vertex of his parity without passing a higher priority.
-fn has_losing_cycle(game: &Game, solution: &Solution) -> bool {
+fn has_losing_cycle(game: &ParityGame, solution: &Solution) -> bool {
     let moves = |v| solution.strategy(v).map_or(game.graph().successors(v).to_vec(), |next| vec![next]);
     game.graph().vertices().filter(|&v| solution.winner(v) != Some(player_of(game.priority(v)))).any(|top| {
         let (mut seen, mut todo) = (Vec::new(), moves(top));

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use mexlab_core::{Budget, Result};
 
-use super::{Game, Solution};
+use super::{ParityGame, Solution};
 use crate::Vertex;
 
 /// Why a solution is wrong.
@@ -32,7 +32,7 @@ struct Edge {
 }
 
 /// The first flaw of `solution`, if it has one. Takes O(m log m) steps however many priorities there are.
-pub fn verify(game: &Game, solution: &Solution, budget: &Budget) -> Result<Option<Flaw>> {
+pub fn verify(game: &ParityGame, solution: &Solution, budget: &Budget) -> Result<Option<Flaw>> {
     let graph = game.graph();
     if let Some(vertex) = graph.vertices().find(|&vertex| solution.winner(vertex).is_none()) {
         return Ok(Some(Flaw::Unsolved(vertex)));

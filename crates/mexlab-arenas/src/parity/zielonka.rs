@@ -2,7 +2,7 @@
 
 use mexlab_core::Result;
 
-use super::{Counts, Game, Solution, player_of};
+use super::{Counts, ParityGame, Solution, player_of};
 use crate::{board::Board, work::Work};
 
 /// A call that waits for the game below its top attractor.
@@ -19,7 +19,7 @@ struct Call {
 /// With `short_cuts`, the top priorities of one parity count as one, and a game is not solved again when the
 /// opponent attracts nothing new.
 pub(super) fn solve(
-    game: &Game,
+    game: &ParityGame,
     short_cuts: bool,
     work: &mut Work,
     counts: &mut Counts,

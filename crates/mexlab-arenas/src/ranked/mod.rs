@@ -160,7 +160,7 @@ impl Ranked {
                 priorities.push(if costly { worst } else { self.priorities[vertex as usize] });
             }
             let solution =
-                parity::solution(&parity::Game { arena: Arena::new(part, owners), priorities }, work)?;
+                parity::solution(&parity::ParityGame { arena: Arena::new(part, owners), priorities }, work)?;
             for (index, &vertex) in (2..).zip(&members) {
                 if let Some(&next) =
                     graph.successors(vertex).iter().find(|next| Some(image(next)) == solution.strategy(index))

@@ -5,6 +5,7 @@
 //! are walked alone in a reused buffer (`single`). One that outgrows that goes to the general period search.
 
 mod lanes;
+mod properties;
 mod single;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod words;
 
 use mexlab_core::{Budget, Outcome, Result};
 
+pub use self::properties::{Property, Solved, Study, Variant};
 use self::{lanes::Lanes, single::Single, words::Words};
 use crate::certificate::{Boundary, Sequence};
 

@@ -2,13 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use mexlab_core::{Budget, Datum, ErrorKind, Result, Status, ops::Gcd};
-use mexlab_heaps::{
-    bulk::{Bulk, Found, Question, Rules},
-    certificate::{Boundary, Sequence},
-    finite::Subtraction,
-    partizan::Class,
-};
+use mexlab_core::{Budget, Datum, ErrorKind, Result, Status};
+use mexlab_heaps::bulk::{Property, Question, Rules, Study, Variant};
 use mexlab_survey::{Batch, Column, Family, Fate, NULL, Solver, Worker};
 
 use super::family::Kind;
@@ -23,154 +18,67 @@ pub(super) fn choose(
     max_steps: u64,
     options: &Options,
 ) -> Result<Box<dyn Solver>> {
-    if kind == Kind::Other {
-        return Ok(Box::new(OneByOne::new(family, max_steps, options)?));
-    }
-    let outcomes = options.has(&OUTCOMES) || matches!(kind, Kind::Partizan | Kind::Patterns);
-    let question = Question {
-        sequence: if outcomes { Sequence::Outcomes } else { Sequence::Values },
-        boundary: if kind == Kind::Sink { Boundary::Sink } else { Boundary::Wall },
-        misere: options.has(&MISERE),
-        max_steps,
+    let variant = match kind {
+        Kind::Wall => Variant::Wall,
+        Kind::Sink => Variant::Sink,
+        Kind::Patterns => Variant::Patterns,
+        Kind::Partizan => Variant::Partizan,
+        Kind::Other => return Ok(Box::new(OneByOne::new(family, max_steps, options)?)),
     };
-    let ordinary = kind == Kind::Wall && !question.misere;
-    let offered = [
-        (Output::Class, kind == Kind::Partizan),
-        (Output::Max, !outcomes),
-        (Output::Bipartite, !outcomes),
-        (Output::OutcomePeriod, !outcomes),
-        (Output::OutcomePreperiod, !outcomes),
-        (Output::Sums, kind != Kind::Partizan),
-        (Output::Ward, kind != Kind::Partizan),
-        (Output::Duality, matches!(kind, Kind::Wall | Kind::Sink) && !question.misere),
-        (Output::NonExpandable, ordinary && !outcomes),
-        (Output::Ho, ordinary && !outcomes),
-    ];
-    let outputs = offered.into_iter().filter_map(|(output, offered)| offered.then_some(output)).collect();
-    Ok(Box::new(InBulk { question, patterns: kind == Kind::Patterns, outputs }))
+    let question = variant.question(options.has(&OUTCOMES), options.has(&MISERE), max_steps);
+    Ok(Box::new(InBulk { variant, question }))
 }
 
-/// A result beyond the preperiod and the period.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Output {
-    Class,
-    Max,
-    Bipartite,
-    OutcomePeriod,
-    OutcomePreperiod,
-    /// Which of a+b, a+c and b+c the period divides.
-    Sums,
-    /// Ward's conjecture: unless c = a+b, the period is the gcd of those sums.
-    Ward,
-    /// The wall/sink duality of an additive set.
-    Duality,
-    NonExpandable,
-    /// Ho's conjecture as recalled: an ultimately bipartite set is non-expandable.
-    Ho,
-}
-
-const CLASSES: &[&str] = &["strong-left", "strong-right", "weak-left", "weak-right", "fair", "impartial"];
 const SUMS: &[&str] = &["no sum", "a+b", "a+c", "a+b, a+c", "b+c", "a+b, b+c", "a+c, b+c", "all three"];
 
-impl Output {
-    fn column(self) -> Column {
-        match self {
-            Self::Class => Column::labelled("class", CLASSES),
-            Self::Max => Column::new("max"),
-            Self::Bipartite => Column::new("bipartite"),
-            Self::OutcomePeriod => Column::new("outcome_period").on_demand(),
-            Self::OutcomePreperiod => Column::new("outcome_preperiod").on_demand(),
-            Self::Sums => Column::labelled("sums", SUMS).on_demand(),
-            Self::Ward => Column::new("ward").on_demand(),
-            Self::Duality => Column::new("duality").on_demand(),
-            Self::NonExpandable => Column::new("non_expandable").on_demand(),
-            Self::Ho => Column::new("ho").on_demand(),
-        }
-    }
-
-    /// The cell of a game with these moves, these results, and these of its outcomes if they were asked for.
-    #[inline]
-    fn cell(self, moves: &[usize], found: Found, outcomes: Option<Found>, budget: &Budget) -> Result<i64> {
-        let bipartite = found.period == 2 && found.preperiod > 0;
-        let game = || Subtraction::new(moves.iter().copied());
-        let sums = || {
-            <[usize; 3]>::try_from(moves).ok().map(|[a, b, c]| [a + b, a + c, b + c].map(|sum| sum as u64))
-        };
-        let divided = |sum: &u64| sum.is_multiple_of(found.period);
-        Ok(match self {
-            Self::Class => {
-                let class = Class::of(|outcome| found.outcomes().any(|held| held == outcome));
-                CLASSES.iter().position(|name| *name == class.name()).map_or(NULL, |at| at as i64)
-            }
-            Self::Max => found.max.into(),
-            Self::Bipartite => bipartite.into(),
-            Self::OutcomePeriod => outcomes.map_or(NULL, |found| found.period as i64),
-            Self::OutcomePreperiod => outcomes.map_or(NULL, |found| found.preperiod as i64),
-            Self::Sums => sums().map_or(NULL, |sums| {
-                sums.iter().rev().fold(0, |bits, sum| bits << 1 | i64::from(divided(sum)))
-            }),
-            Self::Ward => sums().map_or(NULL, |sums| {
-                (moves[2] as u64 == sums[0]
-                    || sums.into_iter().filter(divided).reduce(Gcd::gcd) == Some(found.period))
-                .into()
-            }),
-            Self::Duality => {
-                let duality = game()?.additive().map(|additive| additive.duality(budget)).transpose()?;
-                duality
-                    .filter(|known| known.claim.status == Status::Proved)
-                    .map_or(NULL, |known| known.value.into())
-            }
-            Self::Ho if !bipartite => 1,
-            Self::NonExpandable | Self::Ho => game()?.expansion(budget)?.value.non_expandable.into(),
-        })
+fn column(property: Property) -> Column {
+    match property {
+        Property::Class => Column::labelled("class", Property::CLASSES),
+        Property::Max => Column::new("max"),
+        Property::Bipartite => Column::new("bipartite"),
+        Property::OutcomePeriod => Column::new("outcome_period").on_demand(),
+        Property::OutcomePreperiod => Column::new("outcome_preperiod").on_demand(),
+        Property::Sums => Column::labelled("sums", SUMS).on_demand(),
+        Property::Ward => Column::new("ward").on_demand(),
+        Property::Duality => Column::new("duality").on_demand(),
+        Property::NonExpandable => Column::new("non_expandable").on_demand(),
+        Property::Ho => Column::new("ho").on_demand(),
     }
 }
 
+/// Subtraction games on the bulk kernels. The columns are the preperiod, the period and then the properties.
 struct InBulk {
+    variant: Variant,
     question: Question,
-    patterns: bool,
-    outputs: Vec<Output>,
 }
 
 impl Solver for InBulk {
     fn columns(&self) -> Vec<Column> {
-        ["preperiod", "period"]
-            .map(Column::new)
-            .into_iter()
-            .chain(self.outputs.iter().map(|output| output.column()))
-            .collect()
+        let properties = self.variant.properties(self.question).into_iter().map(column);
+        ["preperiod", "period"].map(Column::new).into_iter().chain(properties).collect()
     }
 
     fn worker(&self, wanted: &[bool]) -> Worker<'_> {
-        let outputs: Vec<(usize, Output)> =
-            (2..).zip(self.outputs.iter().copied()).filter(|&(at, _)| wanted[at]).collect();
-        let twice = outputs
-            .iter()
-            .any(|(_, output)| matches!(output, Output::OutcomePeriod | Output::OutcomePreperiod));
-        let mut solvers = vec![(Bulk::new(self.question), Vec::new())];
-        solvers
-            .extend(twice.then(|| {
-                (Bulk::new(Question { sequence: Sequence::Outcomes, ..self.question }), Vec::new())
-            }));
+        let placed = (2..).zip(self.variant.properties(self.question));
+        let properties: Vec<(usize, Property)> = placed.filter(|&(place, _)| wanted[place]).collect();
+        let mut study = Study::new(self.question, properties.iter().map(|&(_, property)| property));
         Box::new(move |batch: &mut Batch, budget: &Budget| {
-            for (bulk, found) in &mut solvers {
-                let rules = |at: usize| {
-                    let [moves, right] = batch.moves(at);
-                    Rules { moves, right, start: self.patterns.then(|| batch.row(at)[0] as u64) }
-                };
-                found.resize(batch.len(), None);
-                bulk.solve(rules, found, budget)?;
-            }
-            for (at, &found) in solvers[0].1.iter().enumerate() {
-                let Some(found) = found else {
-                    batch.settle(at, Fate::Undecided);
+            let rules = |at: usize| {
+                let [moves, right] = batch.moves(at);
+                let start = (self.variant == Variant::Patterns).then(|| batch.row(at)[0] as u64);
+                Rules { moves, right, start }
+            };
+            study.solve(batch.len(), rules, budget)?;
+            for at in 0..batch.len() {
+                let Some(solved) = study.solved(at) else {
+                    batch.record(at, Fate::Undecided);
                     continue;
                 };
-                let (moves, cells) = batch.settle(at, Fate::Proved);
-                (cells[0], cells[1]) = (found.preperiod as i64, found.period as i64);
-                for &(place, output) in &outputs {
-                    cells[place] =
-                        output.cell(moves, found, solvers.get(1).and_then(|second| second.1[at]), budget)?;
+                let (moves, cells) = batch.record(at, Fate::Proved);
+                cells[0] = solved.found.preperiod as i64;
+                cells[1] = solved.found.period as i64;
+                for &(place, property) in &properties {
+                    cells[place] = solved.property(property, moves, budget)?.unwrap_or(NULL);
                 }
             }
             Ok(())
@@ -247,7 +155,7 @@ impl Solver for OneByOne {
             for at in 0..batch.len() {
                 let report = match self.solve(batch.row(at), budget) {
                     Err(error) if error.kind() == ErrorKind::Input => {
-                        batch.settle(at, Fate::Invalid);
+                        batch.record(at, Fate::Invalid);
                         continue;
                     }
                     other => other?,
@@ -258,7 +166,7 @@ impl Solver for OneByOne {
                     _ => Fate::Undecided,
                 };
                 let cells =
-                    batch.settle(at, fate).1.iter_mut().zip(&self.keys).filter(|_| fate != Fate::Undecided);
+                    batch.record(at, fate).1.iter_mut().zip(&self.keys).filter(|_| fate != Fate::Undecided);
                 cells.for_each(|(slot, key)| *slot = report.get(key).map_or(NULL, cell));
             }
             Ok(())

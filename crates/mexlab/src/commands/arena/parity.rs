@@ -2,7 +2,7 @@
 
 use mexlab_arenas::{
     Input, Vertex,
-    parity::{self, Algorithm, Counts, Flaw, Game, GameFile, Solution},
+    parity::{self, Algorithm, Counts, Flaw, GameFile, ParityGame, Solution},
 };
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Source, Status, file};
 use mexlab_plot::{Axis, Figure, Panel, Series};
@@ -70,7 +70,7 @@ fn read_game(operand: &str, options: &Options) -> Result<GameFile> {
     GameFile::read(&Input::read(operand, options.budget())?)
 }
 
-fn size(game: &Game) -> Facts {
+fn size(game: &ParityGame) -> Facts {
     Facts::new().with("vertices", game.graph().size()).with("edges", game.graph().edge_count())
 }
 
@@ -163,7 +163,7 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
     Ok(report)
 }
 
-fn compare(game: &Game, preprocess: bool, budget: &Budget) -> Result<Report> {
+fn compare(game: &ParityGame, preprocess: bool, budget: &Budget) -> Result<Report> {
     let (mut claim, mut records, mut found) = (Claim::proved("all"), Vec::new(), Facts::new());
     let mut rows = vec![["method", "steps", "counts"].map(String::from).to_vec()];
     for (name, algorithm) in Algorithm::ALL {
