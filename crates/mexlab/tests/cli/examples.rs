@@ -12,7 +12,7 @@ use crate::support::{assert_answer, assert_refused, json, run, run_line};
 #[track_caller]
 fn assert_runs(folder: &Path, example: &str) {
     let run = run_line(folder, example);
-    assert!(run.status <= 1 && !run.out.is_empty(), "{example}: {}{}", run.out, run.err);
+    assert!(run.status == 0 && !run.out.is_empty(), "{example}: {}{}", run.out, run.err);
 }
 
 /// The indented lines under a heading of a help text.
@@ -75,10 +75,13 @@ fn the_manual_shows_true_transcripts() {
             let run = run_line(folder.path(), command);
             let (printed, shown) = (run.out + &run.err, shown.trim_end());
             let agrees = match shown.strip_suffix("\n...") {
-                _ if shown.is_empty() => run.status == 0,
+                _ if shown.is_empty() => true,
                 Some(start) => printed.starts_with(start),
                 None => printed.trim_end() == shown,
             };
+            // A transcript may show a failure, but only in full.
+            let is_whole = !shown.is_empty() && !shown.ends_with("\n...");
+            let agrees = agrees && (run.status == 0 || is_whole);
             stale.extend((!agrees).then(|| format!("{}: $ {command}\n{printed}", page.display())));
         }
     }
@@ -115,7 +118,7 @@ fn every_other_command_of_the_manual_is_accepted() {
                 _ => format!("{} --time-limit 0", command.split(" --time-limit").next().unwrap()),
             };
             let run = run_line(folder.path(), &line);
-            assert!([0, 1, 3].contains(&run.status), "{}: {command}: {}", page.display(), run.err);
+            assert!([0, 3].contains(&run.status), "{}: {command}: {}", page.display(), run.err);
         }
     }
 }

@@ -3,6 +3,7 @@
 mod arenas;
 mod boards;
 mod calculator;
+mod cases;
 mod chance;
 mod examples;
 mod heaps;

@@ -1,6 +1,7 @@
 //! A snapshot of the public commands, flags, rulesets and JSON keys.
 //!
-//! A released name must keep working, so the snapshot only grows. `UPDATE_SNAPSHOT=1 cargo test surface` renews it.
+//! A released name must keep working, so the snapshot only grows: `UPDATE_SNAPSHOT=1 cargo test surface` adds the
+//! new names, and a name that is gone fails the test even then.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -80,24 +81,66 @@ fn surface() -> Surface {
     surface
 }
 
+/// Reads lines of the form `heading: name name ...`.
+fn parse(text: &str) -> Surface {
+    let mut surface = Surface::new();
+    for line in text.lines() {
+        let (heading, names) = line.split_once(':').unwrap();
+        surface.entry(heading.to_owned()).or_default().extend(names.split_whitespace().map(str::to_owned));
+    }
+    surface
+}
+
+fn written(surface: &Surface) -> String {
+    let line = |(heading, names): (&String, &BTreeSet<String>)| {
+        format!("{heading}: {}\n", Vec::from_iter(names.clone()).join(" "))
+    };
+    surface.iter().map(line).collect()
+}
+
+/// The names of `surface` that `other` lacks, each after its heading.
+fn beyond(surface: &Surface, other: &Surface) -> Vec<String> {
+    let mut extra = Vec::new();
+    for (heading, names) in surface {
+        let known = other.get(heading).cloned().unwrap_or_default();
+        extra.extend(names.difference(&known).map(|name| format!("{heading}: {name}")));
+    }
+    extra
+}
+
+/// Compares the surface with the snapshot at `path`. Renewing writes the new names there, and drops none.
+fn compare(path: &Path, now: &Surface, renew: bool) -> Result<(), String> {
+    let snapshot = parse(&fs::read_to_string(path).unwrap());
+    let lost = beyond(&snapshot, now);
+    let new = beyond(now, &snapshot);
+    if !lost.is_empty() {
+        return Err(format!("these must keep working: {lost:?}"));
+    }
+    if renew {
+        fs::write(path, written(now)).unwrap();
+    } else if !new.is_empty() {
+        return Err(format!("these are new; if they are to be public for good, renew the snapshot: {new:?}"));
+    }
+    Ok(())
+}
+
 #[test]
 fn the_public_surface_matches_its_snapshot() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/surface.txt");
-    let now = surface();
-    if std::env::var_os("UPDATE_SNAPSHOT").is_some() {
-        let lines = now
-            .iter()
-            .map(|(heading, names)| format!("{heading}: {}\n", Vec::from_iter(names.clone()).join(" ")));
-        fs::write(&path, lines.collect::<String>()).unwrap();
-    }
-    let text = fs::read_to_string(path).unwrap();
-    let lines = text.lines().map(|line| line.split_once(": ").unwrap());
-    let before: BTreeSet<(&str, &str)> = lines
-        .flat_map(|(heading, names)| names.split_whitespace().map(move |name| (heading, name)))
-        .collect();
-    let after =
-        now.iter().flat_map(|(heading, names)| names.iter().map(move |name| (&**heading, &**name))).collect();
-    let [lost, new] = [before.difference(&after), after.difference(&before)].map(Vec::from_iter);
-    assert!(lost.is_empty(), "these must keep working: {lost:?}");
-    assert!(new.is_empty(), "these are new; if they are to be public for good, renew the snapshot: {new:?}");
+    let renew = std::env::var_os("UPDATE_SNAPSHOT").is_some();
+    assert_eq!(compare(&path, &surface(), renew), Ok(()));
+}
+
+#[test]
+fn renewing_the_snapshot_adds_names_and_drops_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("surface.txt");
+    fs::write(&path, "keys: a b\n").unwrap();
+
+    assert!(compare(&path, &parse("keys: a c"), true).unwrap_err().contains("keys: b"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "keys: a b\n");
+
+    assert!(compare(&path, &parse("keys: a b c"), false).unwrap_err().contains("keys: c"));
+    assert_eq!(compare(&path, &parse("keys: a b c"), true), Ok(()));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "keys: a b c\n");
 }
