@@ -8,10 +8,11 @@ use std::{
     sync::Arc,
 };
 
+use mexlab_calculator::{Calculated, to_latex};
 use mexlab_core::{Budget, Error, Outcome, Player, Result, Status};
 use mexlab_values::{Game, Games};
 
-use super::{Answer, Calculator, latex::to_latex, position::Position};
+use super::{Calculator, read, report};
 use crate::{Options, Report};
 
 /// The value of a short partizan game.
@@ -71,15 +72,15 @@ impl Value {
     ///
     /// A value carries no status, so a heap whose value is not proved is refused.
     pub fn parse(expression: &str, budget: &Budget) -> Result<Self> {
-        let mut calculator = Calculator::new(&Options::new().within(budget.clone()))?;
-        match calculator.run(expression)? {
-            Answer::Game(position, value) if position.claim.status == Status::Proved => {
-                Self::taken(&calculator.games, value)
+        let Calculator(mut calculator) = Calculator::new(&Options::new().within(budget.clone()))?;
+        match calculator.calculate(read(expression)?.text())? {
+            Calculated::Game(position, value) if position.claim.status == Status::Proved => {
+                Self::taken(calculator.games(), value)
             }
-            Answer::Game(..) => {
+            Calculated::Game(..) => {
                 Err(Error::input("this value is not proved").with_help("`eval` gives its status"))
             }
-            Answer::Comparison(_) => Err(Error::input("a comparison is no game value")),
+            Calculated::Comparison(_) => Err(Error::input("a comparison is no game value")),
         }
     }
 
@@ -144,10 +145,8 @@ impl Value {
 
     /// All that [`eval`](crate::eval) says of this value: temperature, mean, atomic weight and the rest.
     pub fn report(&self, options: &Options) -> Result<Report> {
-        let mut calculator = Calculator::new(options)?;
-        let value = calculator.games.import(&self.0.games, self.0.game)?;
-        calculator
-            .report(Answer::Game(Position { parts: vec![value.into()], claim: super::by_forms() }, value))
+        let Calculator(mut calculator) = Calculator::new(options)?;
+        calculator.evaluate_value(&self.0.games, self.0.game).map(report)
     }
 }
 

@@ -1,0 +1,236 @@
+//! The stack machine that runs a parsed expression, and what it remembers from one expression to the next.
+
+use std::collections::HashMap;
+
+use mexlab_core::{Budget, Claim, Error, Facts, Result, Source, Status, Text, UBig};
+use mexlab_values::{Game, Games};
+
+use crate::{
+    Answer, Catalogue, Notation, Ruleset, by_forms, latex,
+    parse::{self, Op},
+    position::{Origin, Part, Position},
+    relation::Comparison,
+};
+
+/// A variable with more parts than this keeps only their sum, or doubling would soon fill memory.
+const MOST_PARTS: usize = 64;
+
+/// The variable that holds the last position.
+const LAST: &str = "_";
+
+/// How answers are given.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// How values are written.
+    pub notation: Notation,
+    /// Whether an answer carries the picture of its thermograph.
+    pub plot: bool,
+}
+
+/// What an expression comes to.
+pub enum Calculated {
+    /// A position, with its value in [`Calculator::games`].
+    Game(Position, Game),
+    /// The verdict on a relation between two games.
+    Comparison(Comparison),
+}
+
+/// The values, variables and rulesets of one sitting.
+pub struct Calculator<'a> {
+    catalogue: &'a dyn Catalogue,
+    variables: HashMap<String, Position>,
+    pub(crate) settings: Settings,
+    pub(crate) games: Games,
+    /// The rulesets whose heaps have been asked for. A heap refers to its own by the place in this list.
+    pub(crate) rulesets: Vec<Box<dyn Ruleset>>,
+}
+
+impl<'a> Calculator<'a> {
+    /// A calculator with no variables yet.
+    pub fn new(catalogue: &'a dyn Catalogue, settings: Settings, budget: &Budget) -> Self {
+        let games = Games::new(&budget.for_search());
+        Self { catalogue, variables: HashMap::new(), settings, games, rulesets: Vec::new() }
+    }
+
+    /// Puts the work from now on under `budget`.
+    pub fn set_budget(&mut self, budget: &Budget) {
+        self.games.set_budget(&budget.for_search());
+    }
+
+    /// The store that holds the calculated values.
+    pub fn games(&self) -> &Games {
+        &self.games
+    }
+
+    /// All that is known of an expression. Running out of budget is an answer, not an error.
+    pub fn evaluate(&mut self, expression: Text) -> Result<Answer> {
+        match self.calculate(expression) {
+            Ok(Calculated::Game(position, value)) => self.describe(position, value),
+            Ok(Calculated::Comparison(comparison)) => Ok(self.describe_comparison(comparison)),
+            Err(error) => Answer::stopped(error),
+        }
+    }
+
+    /// The same for a value from another store.
+    pub fn evaluate_value(&mut self, store: &Games, value: Game) -> Result<Answer> {
+        let value = self.games.import(store, value)?;
+        self.describe(Position::of(value.into(), by_forms()), value)
+    }
+
+    /// The value of an expression, or the verdict on a comparison, in one line.
+    pub fn briefly(&mut self, expression: Text) -> Result<String> {
+        let (line, status) = match self.calculate(expression)? {
+            Calculated::Game(position, value) => (self.written(value), position.claim.status),
+            Calculated::Comparison(comparison) => (comparison.in_one_line(), comparison.claim.status),
+        };
+        Ok(if status == Status::Proved { line } else { format!("{line}  # {status}") })
+    }
+
+    /// The variables with their values, by name.
+    pub fn variables(&mut self) -> Result<Facts> {
+        let mut facts = Facts::new();
+        for name in self.variable_names() {
+            let value = self.variables[&name].value(&mut self.games)?;
+            facts = facts.with(name, self.written(value));
+        }
+        Ok(facts)
+    }
+
+    /// Runs an expression, and finds no more than its value.
+    pub fn calculate(&mut self, expression: Text) -> Result<Calculated> {
+        // A file may hold LaTeX too. Only a backslash shows that, since a comment may well have a dollar sign.
+        let is_latex = expression.as_str().contains('\\');
+        let plain = is_latex.then(|| Source::new(&latex::from_latex(expression.as_str())));
+        let program = parse::parse(plain.as_ref().map_or(expression, Source::text), self.catalogue)?;
+        let mut stack = self.execute(program.ops)?;
+        let (values, claim) = self.values_of(&stack)?;
+
+        if let Some(relation) = program.relation {
+            let (first, second) = (values[0], values[1]);
+            let order = self.games.compare(first, second)?;
+            return Ok(Calculated::Comparison(Comparison { relation, first, second, order, claim }));
+        }
+        let position = stack.swap_remove(0);
+        let last = self.kept(position.clone())?;
+        self.variables.insert(LAST.to_owned(), last);
+        Ok(Calculated::Game(position, values[0]))
+    }
+
+    /// Runs the steps. Names bound inside brackets are dropped at their end, or at an error.
+    fn execute(&mut self, ops: Vec<Op>) -> Result<Vec<Position>> {
+        let mut stack: Vec<Position> = Vec::new();
+        let mut scopes: Vec<HashMap<&str, Position>> = Vec::new();
+        for op in ops {
+            let top = stack.len().saturating_sub(1);
+            match op {
+                Op::Enter => scopes.push(HashMap::new()),
+                Op::Leave => drop(scopes.pop()),
+                Op::Drop => drop(stack.pop()),
+                Op::Bind(name) => {
+                    let position = self.kept(stack[top].clone())?;
+                    match scopes.last_mut() {
+                        Some(scope) => scope.insert(name.as_str(), position),
+                        None => self.variables.insert(name.as_str().to_owned(), position),
+                    };
+                }
+                Op::Variable(name) => {
+                    let inner = scopes.iter().rev().find_map(|scope| scope.get(name.as_str()));
+                    let found = inner.or_else(|| self.variables.get(name.as_str()));
+                    stack.push(found.ok_or_else(|| self.unknown_variable(name))?.clone());
+                }
+                Op::Negate => {
+                    for part in &mut stack[top].parts {
+                        *part = part.negative(&mut self.games)?;
+                    }
+                }
+                Op::Add => {
+                    let second = stack.remove(top);
+                    stack[top - 1].append(second);
+                }
+                Op::Heap { ruleset, size } => {
+                    stack.push(self.heap(ruleset, size).map_err(|error| ruleset.locate(error))?);
+                }
+                Op::Compact(value) => stack.push(Position::of(self.games.compact(value).into(), by_forms())),
+                Op::Form { left, right } => {
+                    self.combine(&mut stack, left + right, |games, mut options| {
+                        let right_options = options.split_off(left);
+                        Part::form(games, options, right_options)
+                    })?
+                }
+                Op::Switch { options } => self.combine(&mut stack, options, |games, left| {
+                    let right = left.iter().map(|&option| games.negative(option)).collect::<Result<_>>()?;
+                    Part::form(games, left, right)
+                })?,
+                Op::Call(function, call) => {
+                    self.combine(&mut stack, function.arity(), |games, arguments| {
+                        function.apply(games, &arguments, call).map(Part::from)
+                    })?
+                }
+            }
+        }
+        Ok(stack)
+    }
+
+    /// Replaces the last `count` positions by one part made from their values.
+    fn combine(
+        &mut self,
+        stack: &mut Vec<Position>,
+        count: usize,
+        make: impl FnOnce(&mut Games, Vec<Game>) -> Result<Part>,
+    ) -> Result<()> {
+        let (values, claim) = self.values_of(&stack.split_off(stack.len() - count))?;
+        stack.push(Position::of(make(&mut self.games, values)?, claim));
+        Ok(())
+    }
+
+    /// The value of each position, and the weakest of their claims.
+    fn values_of(&mut self, positions: &[Position]) -> Result<(Vec<Game>, Claim)> {
+        let values =
+            positions.iter().map(|position| position.value(&mut self.games)).collect::<Result<_>>()?;
+        let claim = positions.iter().fold(by_forms(), |claim, position| claim.and(position.claim.clone()));
+        Ok((values, claim))
+    }
+
+    /// A position in the form in which a variable holds it.
+    fn kept(&mut self, mut position: Position) -> Result<Position> {
+        if position.parts.len() > MOST_PARTS {
+            position.parts = vec![position.value(&mut self.games)?.into()];
+        }
+        Ok(position)
+    }
+
+    fn heap(&mut self, typed: Text, size: UBig) -> Result<Position> {
+        let ruleset = self.load(typed)?;
+        let sizes = vec![size];
+        let known = self.rulesets[ruleset].values(&mut self.games, &sizes)?;
+        let part = Part { value: known.value[0], origin: Origin::Heaps { ruleset, sizes, negated: false } };
+        Ok(Position::of(part, by_forms().and(known.claim)))
+    }
+
+    /// The place of a ruleset in the list. One that was loaded before is used again, with all that it has learnt.
+    fn load(&mut self, typed: Text) -> Result<usize> {
+        let loaded = self.catalogue.load(typed, self.games.budget())?;
+        if let Some(place) = self.rulesets.iter().position(|known| known.name() == loaded.name()) {
+            return Ok(place);
+        }
+        self.rulesets.push(loaded);
+        Ok(self.rulesets.len() - 1)
+    }
+
+    /// The names that the user has defined, in order.
+    fn variable_names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.variables.keys().filter(|name| *name != LAST).cloned().collect();
+        names.sort_unstable();
+        names
+    }
+
+    fn unknown_variable(&self, name: Text) -> Error {
+        let error = name.error(format!("unknown variable `{name}`"));
+        if self.catalogue.check_name(name).is_ok() {
+            return error.with_help(format!("a heap of that ruleset is written {name}[10]"));
+        }
+        error
+            .with_help(format!("define it first: let {name} = ...;"))
+            .suggesting(name.as_str(), self.variable_names().iter().map(String::as_str))
+    }
+}

@@ -1,0 +1,28 @@
+//! What the calculator needs to know of the rulesets whose heaps it values.
+
+use mexlab_core::{Budget, Known, Player, Result, Text, UBig};
+use mexlab_values::{Game, Games};
+
+/// A game on one heap, under normal play.
+pub trait Ruleset {
+    /// How it is written before the size of a heap, as in `sub(2,5)[10]`. Equal names mean the same game.
+    fn name(&self) -> &str;
+
+    /// The value of each heap. It is always given the same store, so it may keep values from call to call.
+    fn values(&mut self, games: &mut Games, heaps: &[UBig]) -> Result<Known<Vec<Game>>>;
+
+    /// The options of `mover`, each as the heaps that the move leaves.
+    fn options(&self, heap: &UBig, mover: Player, budget: &Budget) -> Result<Vec<Vec<UBig>>>;
+}
+
+/// The rulesets that an expression may name.
+pub trait Catalogue {
+    /// Every name. The parser needs them to tell the hyphen of `top-entails[5]` from a minus.
+    fn names(&self) -> Vec<&str>;
+
+    /// Refuses a word that names no ruleset.
+    fn check_name(&self, name: Text) -> Result<()>;
+
+    /// The ruleset written `typed`, which is a name with its arguments.
+    fn load(&self, typed: Text, budget: &Budget) -> Result<Box<dyn Ruleset>>;
+}
