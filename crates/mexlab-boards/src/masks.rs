@@ -1,12 +1,14 @@
 //! Sets of at most 128 vertices or strings, and the symmetries that act on them.
+//!
+//! A set is a `u128` in which bit i is member i, and a graph is the set of neighbours of each member. A search
+//! stores only the least image of a set under the symmetries that were found. A permutation is a table of images
+//! for each byte of the set, so applying it costs one lookup for every eight members.
 
-/// The places of the bits that are set, from the lowest.
-pub(crate) fn bits(mut set: u128) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
+use mexlab_core::bits::ones_of;
+
+/// The members of a set, from the lowest.
+pub(crate) fn bits(set: u128) -> impl Iterator<Item = usize> + Clone {
+    ones_of(set)
 }
 
 /// The set of the first `count` members.
@@ -42,7 +44,8 @@ impl std::hash::Hash for Mask {
 /// The connected parts of `set`, where `near` gives the neighbours of each member.
 pub(crate) fn components(mut set: u128, near: &[u128]) -> impl Iterator<Item = u128> + '_ {
     std::iter::from_fn(move || {
-        let (mut fresh, before) = (set & set.wrapping_neg(), set);
+        let mut fresh = set & set.wrapping_neg();
+        let before = set;
         while fresh != 0 && set != 0 {
             set &= !fresh;
             fresh = bits(fresh).fold(0, |all, member| all | near[member]) & set;
@@ -56,7 +59,8 @@ const MOST_SYMMETRIES: usize = 48;
 
 /// Some permutations, other than the identity, that keep a symmetric `matrix`. The search for them is brief.
 pub(crate) fn automorphisms(matrix: &[Vec<u8>]) -> Vec<Vec<usize>> {
-    let (len, mut order) = (matrix.len(), Vec::<usize>::new());
+    let len = matrix.len();
+    let mut order = Vec::<usize>::new();
     // Each vertex comes as soon as it is joined to earlier ones, so that a wrong choice shows early.
     while let Some(next) = (0..len)
         .filter(|vertex| !order.contains(vertex))
@@ -66,7 +70,9 @@ pub(crate) fn automorphisms(matrix: &[Vec<u8>]) -> Vec<Vec<usize>> {
     }
     let degrees: Vec<usize> =
         matrix.iter().map(|row| row.iter().map(|&entry| usize::from(entry)).sum()).collect();
-    let (mut found, mut images, mut from) = (Vec::new(), Vec::<usize>::new(), 0);
+    let mut found = Vec::new();
+    let mut images = Vec::<usize>::new();
+    let mut from = 0;
     for _ in 0..20_000 {
         let fits = |vertex: usize, image: usize| {
             (degrees[vertex], matrix[vertex][vertex]) == (degrees[image], matrix[image][image])

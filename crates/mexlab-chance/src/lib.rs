@@ -4,7 +4,7 @@
 //! This crate is a part of `mexlab`, which is the stable interface.
 
 pub mod counters;
-mod linear;
+
 mod markov;
 pub mod matrix;
 pub mod minmax;
@@ -14,4 +14,4 @@ pub mod parrondo;
 pub mod race;
 pub mod sampler;
 
-use mexlab_core::Fraction;
+use mexlab_core::{Fraction, linear};

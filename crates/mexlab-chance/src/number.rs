@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use mexlab_core::{IBig, Result, Text, UBig, number::lcm, ops::BitTest};
+pub(crate) use mexlab_core::number::integers;
+use mexlab_core::{IBig, Result, Text, UBig, ops::BitTest};
 
 use crate::Fraction;
 
@@ -63,12 +64,6 @@ pub fn ratio(top: impl Into<IBig>, bottom: impl Into<UBig>) -> Fraction {
 
 pub(crate) fn sum<T: Number>(terms: impl IntoIterator<Item = T>) -> T {
     terms.into_iter().fold(T::whole(0), |total, term| total + &term)
-}
-
-/// The numerators over the least common denominator, and that denominator.
-pub(crate) fn integers<'a>(values: impl Iterator<Item = &'a Fraction> + Clone) -> (Vec<IBig>, UBig) {
-    let common = values.clone().fold(UBig::ONE, |common, value| lcm(&common, value.denominator()));
-    (values.map(|value| value.numerator() * (&common / value.denominator())).collect(), common)
 }
 
 /// Refuses probabilities, read from `text`, that do not sum to 1.

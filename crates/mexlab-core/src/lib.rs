@@ -4,6 +4,7 @@
 //! This crate is a part of `mexlab`, which is the stable interface.
 
 mod arguments;
+pub mod bits;
 mod budget;
 mod claim;
 mod error;
@@ -12,6 +13,8 @@ mod facts;
 pub mod file;
 mod fraction;
 pub mod graph;
+pub mod inequalities;
+pub mod linear;
 pub mod number;
 mod outcome;
 mod set;

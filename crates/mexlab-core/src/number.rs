@@ -48,6 +48,27 @@ pub fn lcm(a: &UBig, b: &UBig) -> UBig {
     if a.is_zero() { UBig::ZERO } else { a / gcd(a, b) * b }
 }
 
+/// The numerators over the least common denominator, and that denominator.
+pub fn integers<'a>(values: impl Iterator<Item = &'a crate::Fraction> + Clone) -> (Vec<IBig>, UBig) {
+    let common = values.clone().fold(UBig::ONE, |common, value| lcm(&common, value.denominator()));
+    (values.map(|value| value.numerator() * (&common / value.denominator())).collect(), common)
+}
+
+/// The minimum excludant: the least natural number that is not among `values`.
+///
+/// ```
+/// assert_eq!(mexlab_core::number::mex([3, 0, 1, 1].into_iter()), 2);
+/// ```
+pub fn mex(values: impl Iterator<Item = u32> + Clone) -> u32 {
+    let mut seen = vec![false; values.clone().count()];
+    for value in values {
+        if let Some(seen) = seen.get_mut(value as usize) {
+            *seen = true;
+        }
+    }
+    seen.iter().take_while(|&&seen| seen).count() as u32
+}
+
 /// The distinct prime factors of `n`, in increasing order, by trial division.
 pub fn prime_factors(mut n: u64) -> Vec<u64> {
     let (mut factors, mut trial) = (Vec::new(), 2);

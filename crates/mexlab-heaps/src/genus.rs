@@ -5,15 +5,7 @@
 
 use std::{fmt, ops::Add};
 
-fn mex(values: impl Iterator<Item = u32> + Clone) -> u32 {
-    let mut seen = vec![false; values.clone().count()];
-    for value in values {
-        if let Some(seen) = seen.get_mut(value as usize) {
-            *seen = true;
-        }
-    }
-    seen.iter().take_while(|&&seen| seen).count() as u32
-}
+use mexlab_core::number::mex;
 
 /// The genus of a tame game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

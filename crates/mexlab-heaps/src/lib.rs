@@ -6,7 +6,7 @@
 compile_error!("the kernels read packed bits as bytes, which needs a little-endian processor");
 
 pub mod allbut;
-mod bits;
+
 pub mod bulk;
 pub mod certificate;
 pub mod comply;
@@ -29,3 +29,5 @@ pub mod sum;
 #[cfg(test)]
 mod testing;
 pub mod walk;
+
+use mexlab_core::bits;

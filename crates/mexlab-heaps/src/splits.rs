@@ -1,6 +1,20 @@
 //! Looking for values among the splits of a heap, in vectors.
 //!
+//! # Idea
+//! A split has the value of its two parts XORed. The mex needs only to know which small values occur, and most of
+//! them occur early. So a vector of splits is compared with each value that is still missing.
+//!
+//! # Layout
 //! `left` holds the values of the smaller parts and `right` those of the larger, place for place.
+//!
+//! ```text
+//! left:    G(1)    G(2)    G(3)   ...
+//! right:   G(n-1)  G(n-2)  G(n-3) ...
+//! ```
+//!
+//! # Cost
+//! Three vector operations for each value and vector of splits. While many values are missing it is quicker to
+//! *note* each split in a table, at one store for each.
 
 use fearless_simd::{Simd, prelude::*};
 
@@ -11,7 +25,8 @@ pub const GROUP: usize = 8;
 #[inline(always)]
 fn sums<S: Simd>(simd: S, left: &[u16], right: &[u16]) -> [S::u16s; GROUP] {
     let lanes = S::u16s::LEN;
-    let (left, right) = (&left[..GROUP * lanes], &right[..GROUP * lanes]);
+    let left = &left[..GROUP * lanes];
+    let right = &right[..GROUP * lanes];
     let mut sums = [S::u16s::splat(simd, 0); GROUP];
     for (index, sum) in sums.iter_mut().enumerate() {
         let at = index * lanes..(index + 1) * lanes;
@@ -33,7 +48,8 @@ fn holds<S: Simd>(simd: S, sums: &[S::u16s; GROUP], value: u16) -> bool {
 /// Drops from `missing` the values of one group of splits, without branching, and counts those kept.
 #[inline(always)]
 pub fn sift<S: Simd>(simd: S, left: &[u16], right: &[u16], missing: &mut [u16]) -> usize {
-    let (sums, mut kept) = (sums(simd, left, right), 0);
+    let sums = sums(simd, left, right);
+    let mut kept = 0;
     for index in 0..missing.len() {
         let value = missing[index];
         missing[kept] = value;
@@ -57,17 +73,19 @@ pub fn occurs<S: Simd>(simd: S, left: &[u16], right: &[u16], value: u16) -> bool
     holds(simd, &sums(simd, &left[last..], &right[last..]), value)
 }
 
-/// Marking a stretch of splits costs about as much as scanning it for this many values.
-const WORTH_MARKING: u32 = 32;
+/// Noting a stretch of splits costs about as much as scanning it for this many values.
+const WORTH_NOTING: u32 = 32;
 
-/// Marks the values of splits in doubling stretches, for as long as that finds values below `bound` faster
-/// than scanning for each would. Gives the number of splits marked.
+/// Notes the values of splits in doubling stretches, for as long as that finds values below `bound` faster
+/// than scanning for each would. Gives the number of splits noted.
 #[inline(always)]
-pub fn mark_first(left: &[u16], right: &[u16], seen: &mut [bool; 1 << 16], bound: usize) -> usize {
-    let (mut marked, mut found) = (0, 0);
+pub fn note_first(left: &[u16], right: &[u16], seen: &mut [bool; 1 << 16], bound: usize) -> usize {
+    let mut noted = 0;
+    let mut found = 0;
     loop {
-        let end = left.len().min(bound.max(marked) * 2);
-        let (lefts, rights) = (left[marked..end].as_chunks::<16>(), right[marked..end].as_chunks::<16>());
+        let end = left.len().min(bound.max(noted) * 2);
+        let lefts = left[noted..end].as_chunks::<16>();
+        let rights = right[noted..end].as_chunks::<16>();
         // Four splits to a word leave little but the stores.
         let word = |four: &[u16; 4]| four.iter().rev().fold(0, |word, &value| word << 16 | u64::from(value));
         for (a, b) in lefts.0.iter().zip(rights.0) {
@@ -80,9 +98,9 @@ pub fn mark_first(left: &[u16], right: &[u16], seen: &mut [bool; 1 << 16], bound
         }
         lefts.1.iter().zip(rights.1).for_each(|(a, b)| seen[usize::from(a ^ b)] = true);
         let now: u32 = seen[..bound].iter().map(|&seen| u32::from(seen)).sum();
-        if now - found < WORTH_MARKING || end == left.len() {
+        if now - found < WORTH_NOTING || end == left.len() {
             return end;
         }
-        (marked, found) = (end, now);
+        (noted, found) = (end, now);
     }
 }

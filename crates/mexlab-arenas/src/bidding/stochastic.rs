@@ -3,9 +3,7 @@
 //! Player 0 wants a goal reached. He starts from his attractor strategy, under which play cannot circle for
 //! ever among nodes of positive value. Strict improvements keep that so, and so each linear system is regular.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use mexlab_core::{Result, ops::BitTest};
+use mexlab_core::{Result, linear::Chain, ops::BitTest};
 
 use crate::{Arena, Fraction, Graph, Vertex, board::Board, work::Work};
 
@@ -96,64 +94,27 @@ fn evaluate<'a>(
     Ok(())
 }
 
-/// Solves a strongly connected chain by sparse elimination, taking next the node that fills in least.
+/// The same for `nodes` that form a strongly connected chain.
 fn eliminate<'a>(
     nodes: &[Vertex],
     moves: &impl Fn(Vertex) -> &'a [Vertex],
     values: &mut [Fraction],
     work: &mut Work,
 ) -> Result<()> {
-    // The column after the nodes holds the constant.
-    let constant = nodes.len();
-    let mut bytes = 1000 * constant;
-    work.budget.check_memory(bytes)?;
-    let (mut rows, mut users) =
-        (vec![BTreeMap::<usize, Fraction>::new(); constant], vec![BTreeSet::new(); constant + 1]);
-    for (index, &node) in nodes.iter().enumerate() {
+    let budget = work.budget.clone();
+    let mut chain = Chain::new(nodes.len(), &budget)?;
+    for (state, &node) in nodes.iter().enumerate() {
         work.spend(16)?;
         let share = Fraction::ONE / Fraction::from(moves(node).len());
         for next in moves(node) {
-            let column = nodes.binary_search(next).unwrap_or(constant);
-            *rows[index].entry(column).or_default() +=
-                if column == constant { &share * &values[*next as usize] } else { share.clone() };
-            users[column].insert(index);
-        }
-    }
-    let (mut queue, mut order): (BTreeSet<_>, _) =
-        ((0..constant).map(|index| (0, index)).collect(), Vec::new());
-    while let Some((listed, pivot)) = queue.pop_first() {
-        work.spend(4)?;
-        let fill = rows[pivot].len() * users[pivot].len();
-        if fill > listed {
-            queue.insert((fill, pivot));
-            continue;
-        }
-        let mut row = std::mem::take(&mut rows[pivot]);
-        let leaving = Fraction::ONE - row.remove(&pivot).unwrap_or_default();
-        users[pivot].remove(&pivot);
-        for (&column, weight) in &mut row {
-            *weight /= &leaving;
-            users[column].remove(&pivot);
-        }
-        bytes += row.values().map(|weight| 100 + weight.denominator().bit_len() / 4).sum::<usize>();
-        work.budget.check_memory(bytes)?;
-        for user in std::mem::take(&mut users[pivot]) {
-            let share = rows[user].remove(&pivot).unwrap_or_default();
-            work.spend(row.len() * (4 + share.denominator().bit_len() / 16))?;
-            for (&column, weight) in &row {
-                *rows[user].entry(column).or_default() += &share * weight;
-                users[column].insert(user);
+            match nodes.binary_search(next) {
+                Ok(inside) => chain.add_move(state, inside, share.clone()),
+                Err(_) => chain.add_reward(state, &share * &values[*next as usize]),
             }
         }
-        order.push((pivot, row));
     }
-    for (pivot, row) in order.into_iter().rev() {
-        work.spend(row.values().map(|weight| 4 + weight.denominator().bit_len() / 16).sum())?;
-        let term = |(column, weight): (usize, Fraction)| {
-            nodes.get(column).map_or(weight.clone(), |&node| weight * &values[node as usize])
-        };
-        values[nodes[pivot] as usize] =
-            row.into_iter().map(term).fold(Fraction::ZERO, |sum, term| sum + term);
+    for (&node, value) in nodes.iter().zip(chain.solve(&budget, |steps| work.spend(steps))?) {
+        values[node as usize] = value;
     }
     Ok(())
 }

@@ -321,7 +321,7 @@ impl Grim {
             Graph::Listed(ref near) => return self.by_components(near),
             _ => return Ok(Values { whole: 0, after: vec![None; graph.order()] }),
         };
-        let whole = (0..).find(|value| !after.contains(value)).unwrap_or(0);
+        let whole = mexlab_core::number::mex(after.iter().copied());
         Ok(Values { whole, after: after.into_iter().map(Some).collect() })
     }
 

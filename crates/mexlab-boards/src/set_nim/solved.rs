@@ -35,6 +35,13 @@ const LINEAR: &[(usize, usize, u8, &[&str])] = &[
     (8, 6, 3, &["a = 0, b = h = c+d = f+g", "e = b <= c+g or e = c+g <= b"]),
 ];
 
+/// The largest stacks up to which the tests compare every position of the other rings with the table.
+const SIX_FOUR_CONFIRMED: u8 = 6;
+const EIGHT_THREE_CONFIRMED: u8 = 3;
+
+/// The same for rows, after the longest row for which it holds.
+const PATHS_CONFIRMED: [(usize, u8); 2] = [(7, 4), (9, 2)];
+
 pub(super) struct Rule {
     runs: Runs,
     kind: Kind,
@@ -78,11 +85,14 @@ impl Rule {
             Kind::Path if self.runs.n == self.runs.k => Claim::proved("closed-form"),
             Kind::Path => Claim::formula(
                 "closed-form",
-                "path-nim with n <= 7 and stacks <= 4, or n <= 9 and stacks <= 2",
+                format!(
+                    "path-nim with {}",
+                    PATHS_CONFIRMED.map(|(n, most)| format!("n <= {n} and stacks <= {most}")).join(", or ")
+                ),
             ),
             Kind::Linear(most, _) => up_to(most),
-            Kind::SixFour => up_to(6),
-            Kind::EightThree => up_to(5),
+            Kind::SixFour => up_to(SIX_FOUR_CONFIRMED),
+            Kind::EightThree => up_to(EIGHT_THREE_CONFIRMED),
         }
     }
 
@@ -216,6 +226,53 @@ impl fmt::Display for Rule {
             Kind::EightThree => f.write_str(
                 "lower the even and the odd places by their minima; what is left plays as path-nim(6,3) or circular-nim(5,2)",
             ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::tests::losing, *};
+    use crate::grid::{positions, widened};
+
+    fn assert_whole_box(game: &SetNim, most: u8, loses: impl Fn(&[usize]) -> bool) {
+        let last = vec![most.into(); game.stacks];
+        assert!(positions(&last).filter(|position| loses(position)).eq(losing(game, &last)), "{game}");
+    }
+
+    #[test]
+    fn the_clauses_hold_in_their_stated_ranges() {
+        for &(n, k, most, clauses) in LINEAR {
+            let cases = linear::cases(clauses, n);
+            assert_whole_box(&SetNim::circular(n, k), most, |position| {
+                let holds = |start: usize, step: usize| {
+                    let view: [i64; 8] = std::array::from_fn(|at| position[(start + at * step) % n] as i64);
+                    let meets = |(factors, constant): &([i64; 8], i64)| {
+                        factors.iter().zip(view).map(|(factor, size)| factor * size).sum::<i64>() + constant
+                            >= 0
+                    };
+                    cases.iter().any(|case| case.iter().all(meets))
+                };
+                let least = position.iter().min();
+                (0..n)
+                    .any(|start| Some(&position[start]) == least && (holds(start, 1) || holds(start, n - 1)))
+            });
+        }
+    }
+
+    #[test]
+    fn the_other_rules_hold_in_their_stated_ranges() {
+        let budget = Budget::new();
+        let mut games = vec![(true, 6, 4, SIX_FOUR_CONFIRMED), (true, 8, 3, EIGHT_THREE_CONFIRMED)];
+        for (longest, most) in PATHS_CONFIRMED {
+            games.extend((2..=longest).flat_map(|n| (n.div_ceil(2)..n).map(move |k| (false, n, k, most))));
+        }
+        for (ring, n, k, most) in games {
+            let game = if ring { SetNim::circular(n, k) } else { SetNim::path(n, k) };
+            let rule = Rule::of(Runs { ring, n, k }).unwrap();
+            assert_whole_box(&game, most, |position| {
+                rule.decide(&widened(position), &budget).unwrap().losing
+            });
         }
     }
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::grid::{Grid, losing_plain, positions, widened};
 
-fn losing(game: &SetNim, last: &[usize]) -> BTreeSet<Vec<usize>> {
+pub(super) fn losing(game: &SetNim, last: &[usize]) -> BTreeSet<Vec<usize>> {
     let (all, mut found, mut done) = (positions(last).collect::<Vec<_>>(), BTreeSet::new(), 0);
     let mut keep = |terms: mexlab_core::Terms| {
         terms.for_each_losing(|at| found.extend([all[done + at].clone()]));

@@ -56,7 +56,7 @@ impl Walker for Strip {
                 earlier[1..].iter_mut().zip(&*planes).for_each(|(word, plane)| *word = plane[x - step[0]]);
                 or_shifted(&mut column, &earlier, step[1]);
             }
-            along.settle(&mut column);
+            along.resolve(&mut column);
             // The rows above could only lengthen the period.
             column[planes.len()] &= u64::MAX >> (63 - self.row % 64);
             planes.iter_mut().zip(&column[1..]).for_each(|(plane, &word)| plane[x] = word);

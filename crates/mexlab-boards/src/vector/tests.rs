@@ -65,7 +65,7 @@ fn check_values() {
 
 #[test]
 fn solved_games_match_the_box_solver() {
-    let mut schemes = vec![(plane(&[[1, 2], [2, 3], [3, 1]]), 399), (plane(&[[2, 1], [3, 2], [1, 3]]), 60)];
+    let mut schemes = vec![(plane(&[[1, 2], [2, 3], [3, 1]]), 399), (plane(&[[2, 1], [3, 2], [1, 3]]), 399)];
     schemes.push((plane(&[[2, 1], [1, 3]]), 60));
     schemes.extend(
         (1..=5).flat_map(|a| (a + 1..=2 * a).map(move |b| (plane(&[[a, b], [b, a], [a + b, a + b]]), 129))),
@@ -79,7 +79,7 @@ fn solved_games_match_the_box_solver() {
         );
     }
     assert_formula(&plane(&[[1, 2], [3, 4], [4, 6]]), &[399; 2]);
-    assert_formula(&plane(&[[2, 1], [4, 3], [6, 4]]), &[60; 2]);
+    assert_formula(&plane(&[[2, 1], [4, 3], [6, 4]]), &[399; 2]);
     assert_formula(&plane(&[[2, 4], [5, 10], [7, 14]]), &[40, 70]);
     assert!(plane(&[[1, 3], [3, 1], [4, 4]]).closed_form().is_none());
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Binary, Expr, Step, Unary};
+use super::{Binary, Comparison, Expr, Step, Unary};
 use crate::{
     Error, IBig, Result, Text,
     number::{self, MAX_BITS, past_limit, within_limit},
@@ -91,8 +91,18 @@ impl Unary {
     }
 }
 
-fn holds(orderings: u8, ordering: Ordering) -> u8 {
-    orderings >> (ordering as i8 + 1) & 1
+impl Comparison {
+    #[inline]
+    fn holds(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Less => ordering.is_lt(),
+            Self::AtMost => ordering.is_le(),
+            Self::Equal => ordering.is_eq(),
+            Self::NotEqual => ordering.is_ne(),
+            Self::AtLeast => ordering.is_ge(),
+            Self::Greater => ordering.is_gt(),
+        }
+    }
 }
 
 impl Binary {
@@ -122,7 +132,7 @@ impl Binary {
             Self::Lcm => number::lcm(&left.unsigned_abs(), &right.unsigned_abs()).into(),
             Self::Min => left.min(right),
             Self::Max => left.max(right),
-            Self::Compare(orderings) => holds(orderings, left.cmp(&right)).into(),
+            Self::Compare(comparison) => comparison.holds(left.cmp(&right)).into(),
         })
     }
 
@@ -145,7 +155,7 @@ impl Binary {
             Self::Lcm => left.checked_div(gcd()?)?.checked_mul(right)?.checked_abs(),
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
-            Self::Compare(orderings) => Some(holds(orderings, left.cmp(&right)).into()),
+            Self::Compare(comparison) => Some(comparison.holds(left.cmp(&right)).into()),
         }
     }
 }

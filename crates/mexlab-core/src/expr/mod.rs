@@ -78,8 +78,17 @@ enum Binary {
     Lcm,
     Min,
     Max,
-    /// Holds when the ordering's bit is set: 1 for less, 2 for equal, 4 for greater.
-    Compare(u8),
+    Compare(Comparison),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    NotEqual,
+    AtLeast,
+    Greater,
 }
 
 impl Expr {

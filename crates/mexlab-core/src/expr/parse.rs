@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Binary, Expr, Names, Step, Unary, literal};
+use super::{Binary, Comparison, Expr, Names, Step, Unary, literal};
 use crate::{Error, MAX_NESTING, Result, Text};
 
 const OR: u8 = 1;
@@ -20,13 +20,13 @@ const INFIX: [(&str, u8, Option<Binary>); 19] = [
     ("||", OR, None),
     ("and", AND, None),
     ("&&", AND, None),
-    ("==", COMPARE, Some(Binary::Compare(2))),
-    ("=", COMPARE, Some(Binary::Compare(2))),
-    ("!=", COMPARE, Some(Binary::Compare(5))),
-    ("<=", COMPARE, Some(Binary::Compare(3))),
-    (">=", COMPARE, Some(Binary::Compare(6))),
-    ("<", COMPARE, Some(Binary::Compare(1))),
-    (">", COMPARE, Some(Binary::Compare(4))),
+    ("==", COMPARE, Some(Binary::Compare(Comparison::Equal))),
+    ("=", COMPARE, Some(Binary::Compare(Comparison::Equal))),
+    ("!=", COMPARE, Some(Binary::Compare(Comparison::NotEqual))),
+    ("<=", COMPARE, Some(Binary::Compare(Comparison::AtMost))),
+    (">=", COMPARE, Some(Binary::Compare(Comparison::AtLeast))),
+    ("<", COMPARE, Some(Binary::Compare(Comparison::Less))),
+    (">", COMPARE, Some(Binary::Compare(Comparison::Greater))),
     ("+", SUM, Some(Binary::Add)),
     ("-", SUM, Some(Binary::Subtract)),
     ("**", POWER, Some(Binary::Power)),

@@ -1,8 +1,21 @@
-//! One ruleset to a bit lane.
+//! Many games at once, one to each bit of a vector.
 //!
-//! A heap is a vector with a bit for each of 512 games, and a move is a mask of the games that have it. The
-//! games are walked together for a fixed length; those that show no period by then are packed anew and walked
-//! further, until too few are left to fill a vector.
+//! # Idea
+//! The kernel's rule is only AND, OR and NOT, so it can run on 512 games in step. A move is a mask of the games
+//! that have it. The games are walked together for a fixed length, and their periods are found together too.
+//! Those that show none by then are packed anew and walked further, until too few are left.
+//!
+//! # Layout
+//! ```text
+//!               game 0  game 1  ...  game 511
+//! masks[k]    [   1   |   0   | ... |   1   ]    the games with the move steps[k]
+//! layer[h]    [   0   |   1   | ... |   1   ]    the games in which heap h is chosen
+//! ```
+//! A number for each game, such as a nim-value or a period, is one such row for each binary digit.
+//!
+//! # Cost
+//! For all 512 games, a heap of a layer takes one AND and one OR for each move that any of them has. The games
+//! are sorted so that those of a vector share most of their moves.
 
 use std::cell::Cell;
 
@@ -51,13 +64,14 @@ fn differ<S: Simd>(simd: S, these: &[Row], others: &[Row]) -> u64x8<S> {
     all
 }
 
-/// For the group of heaps after `layer`, the games in which one of these moves reaches a marked heap. No move
+/// For the group of heaps after `layer`, the games in which one of these moves reaches a chosen heap. No move
 /// is shorter than a group.
 #[inline(always)]
 fn reached<S: Simd>(simd: S, steps: &[usize], masks: &[Row], layer: &[Row]) -> [u64x8<S>; GROUP] {
     let mut sums = [u64x8::splat(simd, 0); GROUP];
     for (&step, mask) in steps.iter().zip(masks) {
-        let (mask, sources) = (mask.load(simd), &layer[layer.len() - step..][..GROUP]);
+        let mask = mask.load(simd);
+        let sources = &layer[layer.len() - step..][..GROUP];
         for (sum, source) in sums.iter_mut().zip(sources) {
             *sum |= source.load(simd) & mask;
         }
@@ -76,10 +90,8 @@ fn by_lane<S: Simd>(simd: S, numbers: &Numbers<S>) -> [u16; LANES] {
     for (digit, &set) in numbers.iter().enumerate().filter(|(_, set)| any(**set)) {
         let words = set.to_array();
         for (at, lanes) in lanes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
-            let (set, sum) = (
-                mask16x32::from_bitmask(simd, words[at / 2] >> (at % 2 * 32)),
-                u16x32::load_array_ref(simd, lanes),
-            );
+            let set = mask16x32::from_bitmask(simd, words[at / 2] >> (at % 2 * 32));
+            let sum = u16x32::load_array_ref(simd, lanes);
             *lanes = set.select(sum | 1 << digit, sum).to_array();
         }
     }
@@ -118,7 +130,7 @@ pub(super) struct Lanes {
     /// The moves that some game has, from the longest down, and the games that have each.
     steps: Vec<usize>,
     masks: Vec<Row>,
-    /// The marked heaps of the layer being walked, after a window of heaps below the first.
+    /// The chosen heaps of the layer being walked, after a window of heaps below the first.
     layer: Vec<Row>,
     /// By heap, the games in which a lower layer has it.
     taken: Vec<Row>,
@@ -131,8 +143,18 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub fn new(question: Question) -> Self {
-        let (steps, masks, layer, taken, digits, waiting, spare, moves) = Default::default();
-        Self { question, level: Level::new(), steps, masks, layer, taken, digits, waiting, spare, moves }
+        Self {
+            question,
+            level: Level::new(),
+            steps: Vec::new(),
+            masks: Vec::new(),
+            layer: Vec::new(),
+            taken: Vec::new(),
+            digits: Vec::new(),
+            waiting: Vec::new(),
+            spare: Vec::new(),
+            moves: Vec::new(),
+        }
     }
 
     /// Whether a game is quickest in a bit lane. There a heap costs the number of different moves in the vector,
@@ -146,7 +168,8 @@ impl Lanes {
     #[inline]
     pub fn take(&mut self, game: usize, moves: &[usize]) {
         let (&[.., second, longest] | &[longest @ second]) = moves else { return };
-        let (start, tile) = (self.moves.len() as u32, (longest / 16 * 16 + second / 16) as u8);
+        let start = self.moves.len() as u32;
+        let tile = (longest / 16 * 16 + second / 16) as u8;
         self.waiting.push(Waiting { game: game as u32, start, count: moves.len() as u8, tile });
         if longest < 64 {
             return self.moves.push(moves.iter().fold(0, |word, step| word | 1 << (step % 64)));
@@ -159,7 +182,8 @@ impl Lanes {
     pub fn solve(&mut self, found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
         let mut waiting = self.sorted();
         let outcome = WINDOWS.iter().try_for_each(|windows| {
-            let (mut left, count) = (0, if waiting.len() < FEWEST { 0 } else { waiting.len() });
+            let mut left = 0;
+            let count = if waiting.len() < FEWEST { 0 } else { waiting.len() };
             for first in (0..count).step_by(LANES) {
                 let games = first..count.min(first + LANES);
                 let most_moves = self.load(&waiting[games.clone()]);
@@ -170,8 +194,9 @@ impl Lanes {
                 }
                 let [preperiods, periods, maxima] = self.run(heaps, layers);
                 for (lane, at) in games.enumerate().take(LANES) {
-                    let (game, preperiod, period) =
-                        (waiting[at], preperiods[lane].into(), periods[lane].into());
+                    let game = waiting[at];
+                    let preperiod = preperiods[lane].into();
+                    let period = periods[lane].into();
                     found[game.game as usize] = (period > 0).then_some(Found {
                         preperiod,
                         period,
@@ -193,7 +218,8 @@ impl Lanes {
 
     /// The games, with those of one tile together.
     fn sorted(&mut self) -> Vec<Waiting> {
-        let (mut sorted, mut places) = (std::mem::take(&mut self.spare), [0; 256]);
+        let mut sorted = std::mem::take(&mut self.spare);
+        let mut places = [0; 256];
         self.waiting.iter().for_each(|game| places[usize::from(game.tile)] += 1);
         places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
         sorted.resize(self.waiting.len(), Waiting::default());
@@ -232,25 +258,32 @@ impl Lanes {
     /// Returns the largest value of each game.
     #[inline(always)]
     fn walk<S: Simd>(&mut self, simd: S, heaps: usize, layers: usize, digits: usize) -> Numbers<S> {
-        let (span, zero) = (self.steps[0], u64x8::splat(simd, 0));
-        let (used, mut maxima) = (self.used(simd), [zero; NUMBER_BITS]);
+        let span = self.steps[0];
+        let zero = u64x8::splat(simd, 0);
+        let used = self.used(simd);
+        let mut maxima = [zero; NUMBER_BITS];
         for (buffer, len, fill) in [(&mut self.taken, heaps, !used), (&mut self.digits, heaps * digits, zero)]
         {
             buffer.clear();
             buffer.resize(len, Row::of(fill));
         }
         self.layer.resize(span + heaps, Row::default());
-        let (steps, masks) = (&self.steps[..], &self.masks[..]);
-        let (layer, all_taken, terms) = (&mut self.layer[..], &mut self.taken[..], &mut self.digits[..]);
-        let (long, mut near) = (steps.partition_point(|&step| step >= GROUP), [zero; GROUP - 1]);
+        let steps = &self.steps[..];
+        let masks = &self.masks[..];
+        let layer = &mut self.layer[..];
+        let all_taken = &mut self.taken[..];
+        let terms = &mut self.digits[..];
+        let long = steps.partition_point(|&step| step >= GROUP);
+        let mut near = [zero; GROUP - 1];
         for (step, mask) in steps[long..].iter().zip(&masks[long..]) {
             near[step - 1] = mask.load(simd);
         }
         for value in 0..=layers {
-            let (mut occurs, mut left) = (zero, zero);
+            let mut occurs = zero;
+            let mut left = zero;
             if value == layers {
-                for (marked, taken) in layer[span..].iter_mut().zip(&*all_taken) {
-                    (*marked, occurs) = (Row::of(!taken.load(simd)), occurs | !taken.load(simd));
+                for (chosen, taken) in layer[span..].iter_mut().zip(&*all_taken) {
+                    (*chosen, occurs) = (Row::of(!taken.load(simd)), occurs | !taken.load(simd));
                 }
             } else {
                 let below =
@@ -259,8 +292,8 @@ impl Lanes {
                 // Under misère play a heap with no move is won, and so takes the next value.
                 let wins_when_stuck =
                     value == 0 && self.question.misere && self.question.boundary == Boundary::Wall;
-                let (mut stuck, mut latest) =
-                    (if wins_when_stuck { used } else { zero }, [layer[0].load(simd); GROUP - 1]);
+                let mut stuck = if wins_when_stuck { used } else { zero };
+                let mut latest = [layer[0].load(simd); GROUP - 1];
                 for (first, taken) in (0..).step_by(GROUP).zip(all_taken.as_chunks_mut::<GROUP>().0) {
                     let mut blocked = reached(simd, &steps[..long], masks, &layer[..span + first]);
                     for heap in (0..GROUP).filter(|_| wins_when_stuck && first <= span) {
@@ -269,7 +302,7 @@ impl Lanes {
                         }
                         blocked[heap] |= stuck;
                     }
-                    for ((marked, taken), blocked) in
+                    for ((chosen, taken), blocked) in
                         layer[span + first..][..GROUP].iter_mut().zip(taken).zip(blocked)
                     {
                         let mut blocked = blocked | taken.load(simd);
@@ -277,14 +310,14 @@ impl Lanes {
                             blocked |= *source & *mask;
                         }
                         latest = [!blocked, latest[0], latest[1], latest[2], latest[3], latest[4], latest[5]];
-                        (*marked, *taken) = (Row::of(!blocked), Row::of(taken.load(simd) | !blocked));
+                        (*chosen, *taken) = (Row::of(!blocked), Row::of(taken.load(simd) | !blocked));
                         (occurs, left) = (occurs | !blocked, left | !taken.load(simd));
                     }
                 }
             }
             for digit in bits::ones_of(value as u64) {
-                for (term, marked) in terms.chunks_exact_mut(digits).zip(&layer[span..]) {
-                    term[digit] = Row::of(term[digit].load(simd) | marked.load(simd));
+                for (term, chosen) in terms.chunks_exact_mut(digits).zip(&layer[span..]) {
+                    term[digit] = Row::of(term[digit].load(simd) | chosen.load(simd));
                 }
             }
             for (digit, set) in maxima.iter_mut().enumerate() {
@@ -301,12 +334,17 @@ impl Lanes {
     /// holds, by period, the games that have it.
     #[inline(always)]
     fn find_periods<S: Simd>(&mut self, simd: S, digits: usize) -> Numbers<S> {
-        let (terms, window, zero) =
-            (&self.digits[..], self.steps[0].max(STRIDE) * digits, u64x8::splat(simd, 0));
-        let (last, mut open, mut periods) = (terms.len() - window, self.used(simd), [zero; NUMBER_BITS]);
+        let terms = &self.digits[..];
+        let window = self.steps[0].max(STRIDE) * digits;
+        let zero = u64x8::splat(simd, 0);
+        let last = terms.len() - window;
+        let mut open = self.used(simd);
+        let mut periods = [zero; NUMBER_BITS];
         self.taken.fill(Row::default());
         for period in 1..=last / digits {
-            let (shift, mut same, mut start) = (period * digits, open, last);
+            let shift = period * digits;
+            let mut same = open;
+            let mut start = last;
             while start < terms.len() && any(same) {
                 // The last stride overlaps the one before, so that all are of one length.
                 let at = start.min(terms.len() - STRIDE);
@@ -330,14 +368,18 @@ impl Lanes {
     #[inline(always)]
     fn find_preperiods<S: Simd>(&mut self, simd: S, digits: usize, periods: &Numbers<S>) -> Numbers<S> {
         self.layer.clone_from(&self.digits);
-        let (zero, terms, later) = (u64x8::splat(simd, 0), &self.digits[..], &mut self.layer[..]);
+        let zero = u64x8::splat(simd, 0);
+        let terms = &self.digits[..];
+        let later = &mut self.layer[..];
         let cells = Cell::from_mut(&mut *later).as_slice_of_cells();
         for (digit, &moving) in periods.iter().enumerate().filter(|(_, moving)| any(**moving)) {
             for (here, source) in cells.iter().zip(&cells[digits << digit..]) {
                 here.set(Row::of(source.get().load(simd) & moving | here.get().load(simd) & !moving));
             }
         }
-        let (mut comparable, mut irregular, mut preperiods) = (zero, zero, [zero; NUMBER_BITS]);
+        let mut comparable = zero;
+        let mut irregular = zero;
+        let mut preperiods = [zero; NUMBER_BITS];
         for (heap, joining) in (0..self.taken.len()).rev().zip(&self.taken) {
             comparable |= joining.load(simd);
             irregular |=

@@ -57,7 +57,7 @@ pub struct Found {
 impl Found {
     /// The outcomes in the period of a partizan game.
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome> {
-        crate::bits::ones_of(self.letters.into()).map(|term| crate::walk::Partizan::outcome(term as u32))
+        crate::bits::ones_of(u64::from(self.letters)).map(|term| crate::walk::Partizan::outcome(term as u32))
     }
 }
 

@@ -1,7 +1,18 @@
-//! One ruleset at a time, in a buffer that holds its whole sequence.
+//! One game at a time, in a reused buffer that holds its whole sequence.
 //!
-//! At growing lengths the last window is looked for among all earlier ones. Only places at which the first
+//! # Idea
+//! At doubling lengths the last window is looked for among all earlier ones. Only places at which the first
 //! plane changes just as it last did can match, and those are found 64 at a time.
+//!
+//! # Layout
+//! ```text
+//! planes:    [ start ][ ......... earlier copy? ......... ][ last window ]
+//! changes:   a bit wherever plane 0 differs from one term before      ^ ^ ^  three of them pick the candidates
+//! ```
+//!
+//! # Cost
+//! The kernel's walk, and a few word operations for every 64 distances tried. A walk past 2^13 words goes to the
+//! general period search.
 
 use std::ops::Range;
 
@@ -37,6 +48,7 @@ struct Buffer {
     planes: Vec<Vec<u64>>,
     /// The places at which the first plane differs from the bit one term before.
     changes: Vec<u64>,
+    /// The words walked since the last look at the budget.
     unwatched: usize,
 }
 
@@ -54,8 +66,8 @@ impl Single {
     }
 
     pub fn solve(&mut self, Rules { moves, right, start }: Rules, budget: &Budget) -> Result<Option<Found>> {
-        let (Question { sequence, boundary, misere, max_steps }, span) =
-            (self.question, moves[moves.len() - 1]);
+        let Question { sequence, boundary, misere, max_steps } = self.question;
+        let span = moves[moves.len() - 1];
         if let Some(right_span) = right.last() {
             let grain = self.partizan.reset(moves, right, misere);
             return match self.buffer.solve(&self.partizan, grain, 4 * span.max(*right_span) + 4, budget)? {
@@ -67,10 +79,8 @@ impl Single {
         if let Some(pattern) = start {
             self.start.extend((0..span).rev().map(|depth| pattern >> depth & 1 == 0));
         }
-        let (planes, ending) = (
-            if sequence == Sequence::Values { moves.len() } else { 1 },
-            Ending { boundary, misere, start: &self.start },
-        );
+        let planes = if sequence == Sequence::Values { moves.len() } else { 1 };
+        let ending = Ending { boundary, misere, start: &self.start };
         let grain = self.layers.reset(moves, planes, ending);
         match self.buffer.solve(&self.layers, grain, span, budget)? {
             None => search(&Layers::new(moves, planes, ending), max_steps, budget),
@@ -154,7 +164,8 @@ fn repeats(planes: &[Vec<u64>], span: usize, distance: usize) -> bool {
 /// The least distance, in bits, at which the last window stood before.
 #[inline]
 fn nearest_repeat(planes: &[Vec<u64>], changes: &[u64], shape: Shape, span: usize) -> Option<usize> {
-    let (end, span) = (64 * changes.len(), span.max(64));
+    let end = 64 * changes.len();
+    let span = span.max(64);
     // The window must also lie wholly within the tape when moved back.
     let farthest = (end - 64 * shape.start()).min(end - span);
     // The last change, and two more spread over the window, all wholly inside it.
@@ -200,8 +211,10 @@ fn nearest_repeat(planes: &[Vec<u64>], changes: &[u64], shape: Shape, span: usiz
 /// The facts of a sequence whose last window stood `distance` bits before.
 #[inline]
 fn describe(planes: &[Vec<u64>], shape: Shape, distance: usize) -> Found {
-    let (first, end) = (shape.bit(0) as usize, 64 * planes[0].len());
-    let (mut top, mut periodic_from) = (end, first);
+    let first = shape.bit(0) as usize;
+    let end = 64 * planes[0].len();
+    let mut top = end;
+    let mut periodic_from = first;
     while top > first + distance {
         top -= 64;
         if let differing @ 1.. = difference(planes, top, distance) {
@@ -225,7 +238,8 @@ fn note_terms(found: &mut Found, planes: &[Vec<u64>], shape: Shape, places: Rang
     for bit in places.clone().step_by(64) {
         let mut left = u64::MAX >> (bit + 64).saturating_sub(places.end);
         if shape.unit > 1 {
-            let (word, heaps) = (bits::word_at(&planes[0], bit), left & EVERY_FOURTH);
+            let word = bits::word_at(&planes[0], bit);
+            let heaps = left & EVERY_FOURTH;
             for (term, present) in
                 [!word & !(word >> 1), word & !(word >> 1), !word & word >> 1, word & word >> 1]
                     .iter()
@@ -248,8 +262,9 @@ fn note_terms(found: &mut Found, planes: &[Vec<u64>], shape: Shape, places: Rang
 /// Solves a game by the general search, which needs no room for the sequence.
 #[inline(never)]
 fn search(walker: &dyn Walker, max_steps: u64, budget: &Budget) -> Result<Option<Found>> {
-    let (shape, budget) = (walker.shape(), &budget.clone().with_progress(|_| {}));
-    // The first mark in the cycle comes within twice the preperiod, some windows and a piece.
+    let shape = walker.shape();
+    let budget = &budget.clone().with_progress(|_| {});
+    // The first snapshot in the cycle comes within twice the preperiod, some windows and a piece.
     let limit =
         max_steps.saturating_mul(2).saturating_add(shape.terms(8 * (shape.start() + shape.piece()) as u64));
     let cycle = match period::search(walker, Some(limit), None, budget)? {

@@ -1,20 +1,29 @@
-//! Eight rulesets to a vector, a word of heaps to a lane.
+//! Eight games at once, a word of heaps to each lane of a vector.
 //!
-//! The games of a vector have moves that span the same numbers of whole words, so they read the same rows. With
-//! few moves the period nearly always divides a sum of two, and only those sums are tried. A repeated window
-//! proves such a sum to be a period, and the least period is then found among its divisors.
+//! # Idea
+//! With few moves the period nearly always divides a sum of two, and only those sums are tried. A repeated window
+//! proves such a sum to be a period, and the least period is then found among its divisors. A game with another
+//! period is left unsolved.
+//!
+//! # Layout
+//! Each value has a plane of the rows of [`Abreast`]. The games of a vector, a *team*, have moves that span the
+//! same numbers of whole words, so they read the same rows.
+//!
+//! ```text
+//! plane:   [ below heap 0 ][ heaps 0-63 ][ heaps 64-127 ] ...    each row: eight games
+//! ```
+//!
+//! # Cost
+//! A shift for each move, row and value. Most games need about three windows of rows.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 use mexlab_core::{Budget, Result};
 
 use super::{Found, Question};
 use crate::{
-    bits,
+    bits::{self, shifted},
     certificate::{Boundary, Sequence},
-    kernel::{
-        abreast::{Abreast, Row, WALKS, shifted_lanes},
-        shifted,
-    },
+    kernel::abreast::{Abreast, Row, WALKS, shifted_lanes},
     walk::Ending,
 };
 
@@ -57,20 +66,28 @@ pub(super) struct Words {
 struct Walk {
     question: Question,
     moves: Abreast,
-    /// The marked heaps of each value. Heap 0 is in row `first`.
+    /// The chosen heaps of each value. Heap 0 is in row `first`.
     planes: Vec<Vec<Row>>,
     first: usize,
     /// For the rows being added, the heaps of lower values.
     taken: Vec<Row>,
     /// For each sum, its quotients by its prime factors, and then zeros.
     parts: Vec<[u16; MOST_PRIMES]>,
+    /// The rows walked since the last look at the budget.
     unwatched: usize,
 }
 
 impl Words {
     pub fn new(question: Question) -> Self {
-        let (planes, first, taken, parts, unwatched) = Default::default();
-        let walk = Walk { question, moves: Abreast::new(), planes, first, taken, parts, unwatched };
+        let walk = Walk {
+            question,
+            moves: Abreast::new(),
+            planes: Vec::new(),
+            first: 0,
+            taken: Vec::new(),
+            parts: Vec::new(),
+            unwatched: 0,
+        };
         Self { level: Level::new(), open: Box::new([Team::default(); _]), walk }
     }
 
@@ -113,7 +130,8 @@ impl Words {
     }
 
     fn solve(&mut self, slot: usize, found: &mut [Option<Found>]) {
-        let (team, walk) = (&mut self.open[slot], &mut self.walk);
+        let team = &mut self.open[slot];
+        let walk = &mut self.walk;
         if team.size > 0 {
             let moves = &mut team.moves[..team.key.ilog2() as usize / 8];
             for Row(steps) in moves.iter_mut().filter(|_| team.size < WALKS) {
@@ -143,11 +161,14 @@ impl Walk {
         games: &[u32],
         found: &mut [Option<Found>],
     ) {
-        let (spans, zero) = (moves[moves.len() - 1], u64x8::splat(simd, 0));
+        let spans = moves[moves.len() - 1];
+        let zero = u64x8::splat(simd, 0);
         self.start(moves, layers);
         let window = self.moves.reach();
         let most = if moves.len() <= 3 { MOST_ROWS } else { MOST_WINDOWS * window };
-        let (mut open, mut maxima, mut rows) = ((1 << games.len()) - 1, zero, 0);
+        let mut open = (1 << games.len()) - 1;
+        let mut maxima = zero;
+        let mut rows = 0;
         let mut more = 2 * window + moves[moves.len() - 2].0[0] as usize / 64 + 1;
         while open != 0 && rows < most {
             maxima = maxima.max(self.extend(simd, moves[0].load(simd), layers, rows, more));
@@ -164,7 +185,8 @@ impl Walk {
                 for lane in bits::ones_of(repeating) {
                     let period =
                         self.least_period(layers, rows, lane, spans.0[lane] as usize, sums[lane] as u16);
-                    let (preperiod, max) = (ends[lane] - sums[lane], maxima[lane] as u32);
+                    let preperiod = ends[lane] - sums[lane];
+                    let max = maxima[lane] as u32;
                     found[games[lane] as usize] =
                         Some(Found { preperiod, period: period.into(), max, letters: 0 });
                 }
@@ -206,13 +228,16 @@ impl Walk {
         more: usize,
     ) -> u64x8<S> {
         let (Question { boundary, misere, .. }, zero) = (self.question, u64x8::splat(simd, 0));
-        let (from, taken) = (self.first + rows, lengthened(&mut self.taken, more));
+        let from = self.first + rows;
+        let taken = lengthened(&mut self.taken, more);
         let pairing = Ending { boundary, misere, start: &[] }.pairing(&[least[0] as usize]);
-        let (mut maxima, mut left) = (zero, zero);
+        let mut maxima = zero;
+        let mut left = zero;
         for value in 0..layers {
             let (below, above) = self.planes.split_at_mut(value);
             let plane = lengthened(&mut above[0], from + more);
-            let (mut last, mut occurs) = (plane[from - 1].load(simd), zero);
+            let mut last = plane[from - 1].load(simd);
+            let mut occurs = zero;
             left = zero;
             for (at, taken) in (from..).zip(taken.iter_mut()) {
                 let lower = if value == 0 { zero } else { taken.load(simd) };
@@ -246,17 +271,19 @@ impl Walk {
         words: usize,
         mut open: u64,
     ) -> u64x8<S> {
-        let (zero, longer, shift) = (u64x8::splat(simd, 0), sums.simd_ge(64 * words as u64 + 64), sums & 63);
-        let (mut places, mut changes) = (zero, zero);
+        let zero = u64x8::splat(simd, 0);
+        let longer = sums.simd_ge(64 * words as u64 + 64);
+        let shift = sums & 63;
+        let mut places = zero;
+        let mut changes = zero;
         for row in (words..rows).rev() {
-            let (at, mut differing) = (self.first + row, zero);
+            let at = self.first + row;
+            let mut differing = zero;
             for plane in &self.planes[..layers] {
                 let source = &plane[at - words - 2..][..3];
                 let middle = source[1].load(simd);
-                let (below, word) = (
-                    longer.select(source[0].load(simd), middle),
-                    longer.select(middle, source[2].load(simd)),
-                );
+                let below = longer.select(source[0].load(simd), middle);
+                let word = longer.select(middle, source[2].load(simd));
                 differing |= plane[at].load(simd) ^ shifted_lanes(below, word, shift);
             }
             let unchanged = changes.simd_eq(0);
@@ -277,10 +304,12 @@ impl Walk {
     /// The least period of a lane whose last `span` heaps stood `period` heaps earlier too.
     #[inline(always)]
     fn least_period(&self, layers: usize, rows: usize, lane: usize, span: usize, mut period: u16) -> u16 {
-        let (planes, end) = (&self.planes[..layers], self.first + rows);
+        let planes = &self.planes[..layers];
+        let end = self.first + rows;
         // The differences in one word of the window, counted from its end.
         let differing = |plane: &[Row], back: usize, distance: u16| {
-            let (at, outside) = (end - 1 - back, (64 * back + 64).saturating_sub(span));
+            let at = end - 1 - back;
+            let outside = (64 * back + 64).saturating_sub(span);
             let source = &plane[at - usize::from(distance / 64) - 1..][..2];
             (plane[at].0[lane % WALKS]
                 ^ shifted(source[0].0[lane % WALKS], source[1].0[lane % WALKS], distance.into()))
@@ -292,7 +321,8 @@ impl Walk {
         };
         loop {
             // One word rules out nearly all, with no branch to mispredict.
-            let (parts, mut likely) = (&self.parts[usize::from(period)], 0);
+            let parts = &self.parts[usize::from(period)];
+            let mut likely = 0_u64;
             for (at, &part) in
                 parts[..if period < 2 * 3 * 5 * 7 * 11 { 4 } else { MOST_PRIMES }].iter().enumerate()
             {
@@ -318,12 +348,15 @@ fn lengthened(rows: &mut Vec<Row>, len: usize) -> &mut [Row] {
 /// The heaps of row number `row` that lie below `ends`.
 #[inline(always)]
 fn heaps_below<S: Simd>(simd: S, ends: u64x8<S>, row: usize) -> u64x8<S> {
-    let (first, all) = (64 * row as u64, u64x8::splat(simd, u64::MAX));
+    let first = 64 * row as u64;
+    let all = u64x8::splat(simd, u64::MAX);
     ends.simd_ge(first + 64).select(all, ends.simd_le(first).select(!all, !(all << (ends & 63))))
 }
 
+/// For each number below `end`, its quotients by its prime factors.
 fn parts_below(end: usize) -> Vec<[u16; MOST_PRIMES]> {
-    let (mut parts, mut counts) = (vec![[0; MOST_PRIMES]; end], vec![0; end]);
+    let mut parts = vec![[0; MOST_PRIMES]; end];
+    let mut counts = vec![0; end];
     for prime in 2..end {
         if counts[prime] == 0 {
             for (part, number) in (1..).zip((prime..end).step_by(prime)) {

@@ -10,7 +10,7 @@ use mexlab_core::{Budget, Error, Result};
 use mexlab_values::affine::Affine;
 
 use super::{Kind, Move, choices};
-use crate::splits::{mark_first, occurs};
+use crate::splits::{note_first, occurs};
 
 /// The moon as the smaller and as the larger part of a split. They differ, so no split with one is a nimber.
 const MOON: [u16; 2] = [1 << 14, 1 << 15];
@@ -77,13 +77,13 @@ impl TopEntails {
         for heap in self.computed()..self.computed() + count {
             let ((left, right), bound) = (self.splits(heap), self.settled.len());
             seen[..bound].fill(false);
-            let marked = mark_first(left, right, &mut seen, bound);
+            let noted = note_first(left, right, &mut seen, bound);
             // Beside a nimber that no split has, the tops are taken in turn to the end.
             let mut value = if heap % 2 == 0 { bound as u16 } else { MOON[0] };
             for (rest, &seen) in seen[..bound].iter().enumerate() {
                 let (left, right) = self.splits(heap);
                 let wins = seen
-                    || occurs(simd, &left[marked..], &right[marked..], rest as u16)
+                    || occurs(simd, &left[noted..], &right[noted..], rest as u16)
                     || !self.wins(simd, heap - 1, rest as u16, self.settled[rest], budget)?;
                 self.settled[rest] = (heap, wins);
                 if !wins {

@@ -9,11 +9,8 @@ use mexlab_core::{
     ops::DivRem,
 };
 
-use super::{Method, Subtraction};
+use super::{Method, Subtraction, forms::confirmed::ADDITIVE};
 use crate::certificate::Sequence;
-
-/// Where the formulas that are no theorems have been compared with the rules.
-const CONFIRMED: &str = "all a < b <= 200";
 
 /// The duality is checked heap by heap up to this period.
 const LONGEST_CHECKED: usize = 4_000_000;
@@ -113,7 +110,7 @@ impl Additive {
         } else if !(&self.b % a).is_zero() {
             Claim::proved("closed-form").noting("by Manabe (arXiv 2609.05358), since a does not divide b")
         } else {
-            Claim::formula("closed-form", CONFIRMED)
+            Self::computed_claim()
         }
     }
 
@@ -124,7 +121,7 @@ impl Additive {
 
     /// The grounds of the sink values, and of the counts.
     pub(crate) fn computed_claim() -> Claim {
-        Claim::formula("closed-form", CONFIRMED)
+        Claim::formula("closed-form", format!("all a < b <= {ADDITIVE}"))
     }
 
     /// Whether the wall sequence is the sink sequence read backwards from heap -b, with 0 and 2 swapped.
@@ -140,9 +137,11 @@ impl Additive {
             let samples = (1000 / period.as_words().len()).max(4);
             let mut heaps = (0..samples).map(|sample| (&period * sample / samples + sample) % &period);
             let holds = heaps.all(|heap| self.wall_value(&heap) == swapped(self.sink_value(&mirror(&heap))));
-            return Ok(
-                Claim::formula("closed-form", format!("{CONFIRMED}; the paper conjectures it")).of(holds)
-            );
+            return Ok(Claim::formula(
+                "closed-form",
+                format!("all a < b <= {ADDITIVE}; the paper conjectures it"),
+            )
+            .of(holds));
         };
         let wall =
             Subtraction::new([self.a.clone(), self.b.clone(), &self.a + &self.b])?.by(Method::BitParallel);

@@ -2,8 +2,27 @@
 
 use mexlab_core::{Claim, Known, UBig, ops::DivRem};
 
+use self::confirmed::{CUBIC, IN_LINE, ONE_B, ONE_C, POWERS, TWO_MOVES};
 use super::{Additive, Subtraction, families};
 use crate::{certificate::Sequence, period::Cycle};
+
+/// The ranges in which the tests compare each form with the rules, and which its claim therefore names.
+pub(super) mod confirmed {
+    /// The largest b of {a, b}.
+    pub const TWO_MOVES: usize = 60;
+    /// The largest b of {1, b, c}.
+    pub const ONE_B: usize = 60;
+    /// The largest c of {1, b, c}.
+    pub const ONE_C: usize = 300;
+    /// The bound on a in the families that are linear in it.
+    pub const IN_LINE: usize = 100;
+    /// The largest k of {3, 5, ..., 2^k + 1}.
+    pub const POWERS: usize = 10;
+    /// The largest s of the cubic family.
+    pub const CUBIC: usize = 40;
+    /// The largest b of {a, b, a+b}.
+    pub const ADDITIVE: usize = 60;
+}
 
 /// The term at an index.
 pub(super) type Formula = Box<dyn Fn(&UBig) -> u32>;
@@ -50,12 +69,12 @@ fn two_moves(moves: &[UBig]) -> Option<Known<Form>> {
     let (times, rest) = (&b).div_rem(&a);
     let period = if rest.is_zero() && is_odd(&times) { 2_u8 * &a } else { &a + &b };
     let value = move |heap: &UBig| if is_odd(&(heap / &a)) { 1 } else { 2 * u32::from(*heap >= b) };
-    Some(Claim::formula("closed-form", "all a < b <= 60").of(Form::pure(period, value)))
+    Some(Claim::formula("closed-form", format!("all a < b <= {TWO_MOVES}")).of(Form::pure(period, value)))
 }
 
 fn one_b_c(moves: &[UBig]) -> Option<Known<Form>> {
     let [_, b, c] = <[UBig; 3]>::clone(moves.try_into().ok().filter(|moves: &&[UBig; 3]| moves[0].is_one())?);
-    let claim = Claim::formula("closed-form", "{1,b,c} with b <= 60 and c <= 1000");
+    let claim = Claim::formula("closed-form", format!("{{1,b,c}} with b <= {ONE_B} and c <= {ONE_C}"));
     if is_odd(&b) {
         let period = if is_odd(&c) { 2_u8.into() } else { &b + &c };
         return Some(
@@ -93,7 +112,7 @@ fn three_in_line(moves: &[UBig]) -> Option<Known<Form>> {
         (1, 0) if at_least(3) && is_odd(a) => Cycle::new(2_u8 * a.sqr() - a - 1_u8, 2_u8),
         _ => return None,
     };
-    Some(Claim::formula("closed-form", "this family with a < 100").of(Form::of_values(cycle)))
+    Some(Claim::formula("closed-form", format!("this family with a < {IN_LINE}")).of(Form::of_values(cycle)))
 }
 
 /// {3, 5, 9, ..., 2^k + 1}, which is ultimately bipartite.
@@ -101,7 +120,7 @@ fn above_powers(moves: &[UBig]) -> Option<Known<Form>> {
     let fits =
         moves.len() >= 3 && moves.iter().zip(1..).all(|(step, power)| *step == (UBig::ONE << power) + 1_u8);
     let form = || Form::of_values(Cycle::new((UBig::ONE << moves.len()) + 6_u8, 2_u8));
-    fits.then(|| Claim::formula("closed-form", "this family with k <= 10").of(form()))
+    fits.then(|| Claim::formula("closed-form", format!("this family with k <= {POWERS}")).of(form()))
 }
 
 /// {s, 4s, 12s+1, 16s+1}, whose period is cubic.
@@ -109,7 +128,7 @@ fn cubic(moves: &[UBig]) -> Option<Known<Form>> {
     let s = moves.first().filter(|s| moves == families::cubic(s).moves)?;
     let period = ((56_u8 * s + 52_u8) * s + 9_u8) * s + 1_u8;
     let form = Form { outcomes: Some(Cycle::new(0_u8, period)), ..Form::default() };
-    Some(Claim::formula("closed-form", "this family with s <= 40").of(form))
+    Some(Claim::formula("closed-form", format!("this family with s <= {CUBIC}")).of(form))
 }
 
 impl Subtraction {

@@ -1,7 +1,7 @@
 use mexlab_core::{Budget, ErrorKind, Status, Terms};
 use proptest::prelude::*;
 
-use super::*;
+use super::{forms::confirmed, *};
 use crate::{
     certificate::Flaw,
     period::{self, Checkpoint, Search},
@@ -161,11 +161,11 @@ proptest! {
 }
 
 /// Compares whatever closed forms the moves have, under each convention, with the walk.
-fn assert_forms_agree(moves: &[usize], conventions: bool) {
+fn assert_forms_agree(moves: &[usize]) {
     let wall = game(moves).by(Method::BitParallel);
     assert!(wall.closed_cycle(Values).or(wall.closed_cycle(Outcomes)).is_some(), "{moves:?}");
     let others = [wall.clone().sink(), wall.clone().misere(true), wall.clone().sink().misere(true)];
-    for game in [&wall].into_iter().chain(others.iter().filter(|_| conventions)) {
+    for game in [&wall].into_iter().chain(&others) {
         for sequence in [Values, Outcomes] {
             let Some(closed) = game.closed_cycle(sequence) else { continue };
             assert_eq!(
@@ -183,12 +183,13 @@ fn assert_forms_agree(moves: &[usize], conventions: bool) {
 
 #[test]
 fn additive_forms_hold_in_their_stated_range() {
+    // The period is cheap to compare, so it goes further than the values.
     for (a, b) in (2..=200).flat_map(|b| (1..b).map(move |a| (a, b))) {
         let game = game(&[a, b, a + b]).by(Method::BitParallel);
         let (additive, budget) = (game.additive().unwrap(), Budget::new());
         assert_eq!(game.cycle(Values, &budget).unwrap().value, Cycle::new(0_u8, additive.period()));
-        if b <= 40 || (a + b) % 61 == 0 {
-            assert_forms_agree(&[a, b, a + b], true);
+        if b <= confirmed::ADDITIVE {
+            assert_forms_agree(&[a, b, a + b]);
             assert_eq!(
                 additive.duality(&budget).unwrap(),
                 mexlab_core::Claim::proved("bit-parallel").of(true)
@@ -208,21 +209,21 @@ fn additive_forms_hold_in_their_stated_range() {
 
 #[test]
 fn the_other_forms_hold_in_their_stated_ranges() {
-    for (a, b) in (1..=60).flat_map(|b| (1..=b).map(move |a| (a, b))) {
-        assert_forms_agree(&Vec::from_iter(a..=b), b < 20);
-        assert_forms_agree(&[a, b], true);
+    for (a, b) in (1..=confirmed::TWO_MOVES).flat_map(|b| (1..=b).map(move |a| (a, b))) {
+        assert_forms_agree(&Vec::from_iter(a..=b));
+        assert_forms_agree(&[a, b]);
     }
-    (2..=60).for_each(|b| {
-        (b + 1..=1000).filter(|c| c % 7 == 0 || *c < 200).for_each(|c| assert_forms_agree(&[1, b, c], c < 30))
-    });
-    for a in 4..100 {
-        for (more, most) in [(0, 1), (1, 2), (2, 3)].into_iter().chain((a % 2 == 1).then_some((1, 0))) {
-            assert_forms_agree(&[a, 2 * a + more, 3 * a + most], false);
-        }
+    for b in 2..=confirmed::ONE_B {
+        (b + 1..=confirmed::ONE_C).for_each(|c| assert_forms_agree(&[1, b, c]));
     }
-    [[3, 6, 10], [2, 5, 8], [3, 7, 9]].iter().for_each(|moves| assert_forms_agree(moves, false));
-    (3..=10).for_each(|k| assert_forms_agree(&Vec::from_iter((1..=k).map(|power| (1 << power) + 1)), false));
-    (1..=40).for_each(|s| assert_forms_agree(&[s, 4 * s, 12 * s + 1, 16 * s + 1], true));
+    for (least, more, most) in [(3, 0, 1), (2, 1, 2), (4, 2, 3)] {
+        (least..confirmed::IN_LINE).for_each(|a| assert_forms_agree(&[a, 2 * a + more, 3 * a + most]));
+    }
+    (3..confirmed::IN_LINE).step_by(2).for_each(|a| assert_forms_agree(&[a, 2 * a + 1, 3 * a]));
+    for k in 3..=confirmed::POWERS {
+        assert_forms_agree(&Vec::from_iter((1..=k).map(|power| (1 << power) + 1)));
+    }
+    (1..=confirmed::CUBIC).for_each(|s| assert_forms_agree(&[s, 4 * s, 12 * s + 1, 16 * s + 1]));
 }
 
 #[test]

@@ -1,8 +1,20 @@
-//! The word-parallel method.
+//! The word-parallel method for one layer of an infinite game.
 //!
-//! A *run* is one block of each residue, and a *segment* is some runs. A segment takes the moves that lead
-//! before it, a cache-sized tile at a time and on all threads; that is most of the work. Each run then takes
-//! those that lead to earlier runs of the segment, and is finished in the order of the heaps.
+//! # Idea
+//! Most moves lead far back, to heaps that are finished, and those can be applied in any order. A *run* is one
+//! block of each residue, and a *segment* is some runs. A segment takes the moves that lead before it, a
+//! cache-sized *tile* at a time and on all threads; that is most of the work. Each run then takes those that lead
+//! to earlier runs of the segment, and is finished in the order of the heaps.
+//!
+//! # Layout
+//! ```text
+//!               finished      run 0    run 1    run 2
+//! residue 0   [ ......... ] [ block ][ block ][ block ]    a tile is some blocks of one row
+//! residue 1   [ ......... ] [ block ][ block ][ block ]
+//! ```
+//!
+//! # Cost
+//! At most 11 cycles for each move and block of 4,096 heaps. A block that is wholly blocked takes no more moves.
 
 use fearless_simd::{Level, dispatch};
 use mexlab_core::{Result, Task};
@@ -21,6 +33,9 @@ use crate::{
 
 /// Below this many cycles a segment is not worth handing to other threads.
 const SHARED_WORK: f64 = 100_000.0;
+
+/// The moves split by earlier moduli are forgotten once they number more than this in all.
+const MOST_KEPT_MOVES: usize = 1 << 22;
 
 pub(super) struct Blocks<'a> {
     stage: &'a Stage<'a>,
@@ -46,8 +61,10 @@ impl<'a> Blocks<'a> {
         taken: &[u64],
         task: &Task,
     ) -> Result<f64> {
-        let (stage, level, run) = (self.stage, self.level, modulus * BLOCK_BITS);
-        if self.moves.len() * stage.moves.len() > 1 << 22 && !self.moves.contains_key(&modulus) {
+        let stage = self.stage;
+        let level = self.level;
+        let run = modulus * BLOCK_BITS;
+        if self.moves.len() * stage.moves.len() > MOST_KEPT_MOVES && !self.moves.contains_key(&modulus) {
             self.moves.clear();
         }
         let moves =
@@ -55,7 +72,9 @@ impl<'a> Blocks<'a> {
         let mut split = Split::new(stage, layer, modulus);
         // Longer segments reuse the cache better, and shorter ones leave less to a single thread.
         let most_runs = (stage.to / 64 / run).clamp(16, 256);
-        let (mut blocked, mut in_order, mut cycles) = (Vec::new(), vec![[0; BLOCK]; modulus], 0);
+        let mut blocked = Vec::new();
+        let mut in_order = vec![[0; BLOCK]; modulus];
+        let mut cycles = 0;
         while layer.done < stage.to {
             let runs = most_runs.min((stage.to - layer.done).div_ceil(run));
             let start = split.place(layer.done);
@@ -85,7 +104,8 @@ impl<'a> Blocks<'a> {
             }?;
 
             for index in 0..runs {
-                let (first, at) = (layer.done, start + index * BLOCK_BITS);
+                let first = layer.done;
+                let at = start + index * BLOCK_BITS;
                 for class in (0..modulus).filter(|_| index > 0) {
                     let block = &mut blocked[class * runs + index..][..1];
                     cycles += dispatch!(level, simd => split.pull(simd, moves, start..at, class, at, block));

@@ -1,8 +1,21 @@
 //! Eppstein's method: solve the first half, convolve it with the moves to block the second, solve that.
 //!
+//! # Idea
+//! Write the chosen heaps and the moves as polynomials with coefficients 0 and 1. The coefficient of x^h in
+//! their product counts the moves from h to a chosen heap, and a Fourier transform gives all of them at once.
+//!
 //! The transforms are in double precision, and only zero against non-zero matters. For 0/1 vectors of length
 //! n the error is below 20 n log2(n) 2^-53 (Percival, Math. Comp. 72, 2003), which is under 0.001 for
 //! n <= 2^33. So comparing with one half is exact.
+//!
+//! # Layout
+//! ```text
+//! signal:    [ chosen heaps of the first half | zeros                      ]    a float for each heap
+//! product:   [ not read                       | counts for the second half ]
+//! ```
+//!
+//! # Cost
+//! O(n log^2 n) for n heaps, whatever the moves, and 80 bytes for each heap.
 
 use mexlab_core::{Error, Result, Task};
 use realfft::{RealFftPlanner, num_complex::Complex};
@@ -68,14 +81,16 @@ impl<'a> Convolution<'a> {
         self.solve(layer, second, task)
     }
 
-    /// Blocks those of the next heaps that can move to a marked heap from `start` on.
+    /// Blocks those of the next heaps that can move to a chosen heap from `start` on.
     ///
     /// The cyclic product wraps only onto the finished heaps, whose entries are not read.
     fn cross(&mut self, layer: &Layer, start: usize, blocked: &mut [Block]) -> Result<()> {
-        let (sources, targets) = (layer.done - start, blocked.len() * BLOCK_BITS);
+        let sources = layer.done - start;
+        let targets = blocked.len() * BLOCK_BITS;
         let length = (sources + targets).next_power_of_two();
         let planner = self.planner.get_or_insert_with(RealFftPlanner::new);
-        let (forward, inverse) = (planner.plan_fft_forward(length), planner.plan_fft_inverse(length));
+        let forward = planner.plan_fft_forward(length);
+        let inverse = planner.plan_fft_inverse(length);
         let failed = |cause: realfft::FftError| Error::input(format!("the convolution failed: {cause}"));
         let mut signal = forward.make_input_vec();
         let mut transform = |ones: &mut dyn Iterator<Item = usize>| {

@@ -1,4 +1,6 @@
-//! The table of an infinite game as the mask kernel keeps it.
+//! The table of an infinite game as [`masks`] keeps it, whose header gives the idea and the cost.
+//!
+//! A segment of heaps that no move may reach stands before heap 0, so that no move needs a bounds check.
 
 use fearless_simd::Level;
 
@@ -25,7 +27,8 @@ impl Masked {
     /// Adds a segment to `values`, which ends at a whole block, but not past `end`, which does too. Adds nothing
     /// once the values are too large.
     pub fn extend(&mut self, moves: &[usize], values: &mut Vec<u32>, end: usize) {
-        let (start, fresh) = (values.len(), &values[self.groups.len() - SEGMENT..]);
+        let start = values.len();
+        let fresh = &values[self.groups.len() - SEGMENT..];
         self.used = fresh.iter().fold(self.used, |used, &value| used.max(value as usize / 16 + 1));
         if 16 * self.used > masks::MOST_VALUES {
             return;

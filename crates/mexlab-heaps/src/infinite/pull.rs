@@ -1,4 +1,17 @@
-//! Blocking the heaps of a tile that can move to a marked heap in an earlier range.
+//! Blocking the heaps of a tile that can move to a chosen heap in an earlier range.
+//!
+//! # Idea
+//! The blocked heaps are the sums of a chosen heap and a move. If many heaps are chosen, [`shifts`] ORs in a copy
+//! of their plane for each move. If few are, [`pushes`] sets one bit for each sum.
+//!
+//! # Layout
+//! ```text
+//! plane:   ...[ sources ]..........[ tile: up to 32 blocks ]
+//!                  '---- the useful moves ----^
+//! ```
+//!
+//! # Cost
+//! [`SHIFT_COST`] for each move and block that is not yet full, or [`PUSH_COST`] for each sum.
 
 use std::ops::Range;
 
@@ -26,10 +39,8 @@ pub(super) const PUSH_COST: f64 = 1.6;
 /// The moves that lead from some place in `targets` to some place in `sources`.
 #[inline(always)]
 fn useful<'a>(moves: &'a [usize], sources: &Range<usize>, targets: Range<usize>) -> &'a [usize] {
-    let (too_short, too_long) = (
-        |&step: &usize| step + sources.end <= targets.start,
-        |&step: &usize| step + sources.start >= targets.end,
-    );
+    let too_short = |&step: &usize| step + sources.end <= targets.start;
+    let too_long = |&step: &usize| step + sources.start >= targets.end;
     match moves {
         [first, .., last] if !too_short(first) && !too_long(last) => moves,
         _ => &moves[moves.partition_point(too_short)..moves.partition_point(|step| !too_long(step))],
@@ -49,7 +60,7 @@ pub(super) fn count(taps: &Taps, sources: &Range<usize>, targets: Range<usize>) 
 /// ORs shifted copies of `plane` over a tile that starts at place `at`. The plane must be zero after `sources`.
 /// Returns roughly the cycles spent.
 ///
-/// Long moves go first: they reach the earliest heaps, where most are marked, and a full block needs no more.
+/// Long moves go first: they reach the earliest heaps, where most are chosen, and a full block needs no more.
 #[inline(always)]
 pub(super) fn shifts<S: Simd>(
     simd: S,
@@ -81,14 +92,16 @@ pub(super) fn shifts<S: Simd>(
     (applied as f64 * SHIFT_COST) as u64
 }
 
-/// The same from a list of the marked places, one bit at a time. Returns roughly the cycles spent.
-pub(super) fn pushes(taps: &Taps, marked: &[usize], at: usize, tile: &mut [Block]) -> u64 {
-    let (Some(first), Some(last)) = (marked.first(), marked.last()) else { return 0 };
-    let (targets, words, mut pushed) = (at..at + tile.len() * BLOCK_BITS, tile.as_flattened_mut(), 0);
+/// The same from a list of the chosen places, one bit at a time. Returns roughly the cycles spent.
+pub(super) fn pushes(taps: &Taps, chosen: &[usize], at: usize, tile: &mut [Block]) -> u64 {
+    let (Some(first), Some(last)) = (chosen.first(), chosen.last()) else { return 0 };
+    let targets = at..at + tile.len() * BLOCK_BITS;
+    let words = tile.as_flattened_mut();
+    let mut pushed = 0;
     for group in taps.groups() {
         let moves = useful(group, &(*first..last + 1), targets.clone());
         // A sum is the same either way round, so the shorter list does the searching.
-        let (outer, inner) = if moves.len() < marked.len() { (moves, marked) } else { (marked, moves) };
+        let (outer, inner) = if moves.len() < chosen.len() { (moves, chosen) } else { (chosen, moves) };
         for &one in outer {
             let others = useful(inner, &(one..one + 1), targets.clone());
             others.iter().for_each(|other| bits::set(words, one + other - at));

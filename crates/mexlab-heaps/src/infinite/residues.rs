@@ -1,8 +1,20 @@
 //! Splitting a layer by residue.
 //!
-//! Marked heaps often crowd into a few residues: under squares, 95% of the losing heaps are 0 or 2 mod 5, and
+//! # Idea
+//! Chosen heaps often crowd into a few residues: under squares, 95% of the losing heaps are 0 or 2 mod 5, and
 //! under primes nearly all are even. With a plane for each residue, the thin planes are lists or empty, and
-//! the blocks of residues that hold no marked heap fill up after a few moves. The split never changes a result.
+//! the blocks of residues that hold no chosen heap fill up after a few moves. The split never changes a result.
+//!
+//! # Layout
+//! ```text
+//! modulus 3   class 0:  heaps 0 3 6 ...
+//!             class 1:  heaps 1 4 7 ...    the move 3q + r leads q or q + 1 places back, in one other class
+//!             class 2:  heaps 2 5 8 ...
+//! ```
+//!
+//! # Cost
+//! One more bit for each heap, and a step for each chosen heap to copy it. The modulus is picked from a sample,
+//! in at most a twentieth of the time that it could save.
 
 use std::ops::Range;
 
@@ -18,7 +30,7 @@ use crate::{
     kernel::{BLOCK_BITS, Taps},
 };
 
-/// How many marked heaps and how many moves are sampled to choose a modulus.
+/// How many chosen heaps and how many moves are sampled to choose a modulus.
 const SAMPLE: usize = 1024;
 
 /// The cycles that trying one modulus takes.
@@ -27,7 +39,7 @@ const TRIAL_COST: f64 = 20_000.0;
 /// The cycles for one move on one heap by shifts.
 const BIT_COST: f64 = SHIFT_COST / BLOCK_BITS as f64;
 
-/// The modulus under which the stage promises to cost least, judged by the marked heaps just before it.
+/// The modulus under which the stage promises to cost least, judged by the chosen heaps just before it.
 pub(super) fn choose_modulus(stage: &Stage, layer: &Layer) -> usize {
     let heaps = stage.to - stage.from;
     // Choosing may take a twentieth of what it could save.
@@ -38,7 +50,8 @@ pub(super) fn choose_modulus(stage: &Stage, layer: &Layer) -> usize {
     }
     let recent = layer.between(stage.from / 128 * 64, stage.from);
     let count: usize = recent.iter().map(|word| word.count_ones() as usize).sum();
-    let (density, marked) = (count as f64 / (64 * recent.len()) as f64, sample(bits::ones(recent), count));
+    let density = count as f64 / (64 * recent.len()) as f64;
+    let chosen = sample(bits::ones(recent), count);
     let moves = sample(stage.moves.iter().copied(), stage.moves.len());
 
     let cost = |modulus: usize| {
@@ -47,10 +60,12 @@ pub(super) fn choose_modulus(stage: &Stage, layer: &Layer) -> usize {
             sample.iter().for_each(|number| shares[number % modulus] += total / sample.len() as f64);
             shares
         };
-        let (densities, taps) =
-            (shares(&marked, density * modulus as f64), shares(&moves, stage.moves.len() as f64));
+        let densities = shares(&chosen, density * modulus as f64);
+        let taps = shares(&moves, stage.moves.len() as f64);
         let of_class = |target: usize| {
-            let (mut shifted, mut hits, mut pushed) = (0.0, 0.0, 0.0);
+            let mut shifted = 0.0;
+            let mut hits = 0.0;
+            let mut pushed = 0.0;
             for (source, &density) in densities.iter().enumerate() {
                 let taps = taps[(target + modulus - source) % modulus];
                 if density * PUSH_COST < BIT_COST {
@@ -59,7 +74,7 @@ pub(super) fn choose_modulus(stage: &Stage, layer: &Layer) -> usize {
                     (shifted, hits) = (shifted + taps, hits + taps * density);
                 }
             }
-            // A block with no marked heap is full once each heap has been hit about ln 4096 times.
+            // A block with no chosen heap is full once each heap has been hit about ln 4096 times.
             let share = if densities[target] > 0.0 { 1.0 } else { (10.0 / hits).min(1.0) };
             share * (shifted * BIT_COST + pushed)
         };
@@ -87,7 +102,7 @@ pub(super) fn split_moves(moves: &[usize], modulus: usize) -> Vec<Taps> {
     taps
 }
 
-/// The marked heaps of one residue.
+/// The chosen heaps of one residue.
 struct Class {
     plane: Vec<u64>,
     /// The same places as a list, kept while they are few.
@@ -126,22 +141,23 @@ impl Split {
         (heap + self.offset) / self.classes.len()
     }
 
-    /// Copies in the marked heaps of a range of whole blocks.
+    /// Copies in the chosen heaps of a range of whole blocks.
     #[inline(always)]
     pub fn add(&mut self, layer: &Layer, heaps: Range<usize>) {
-        let (marked, first, modulus) =
-            (layer.between(heaps.start, heaps.end), heaps.start + self.offset, self.classes.len());
+        let chosen = layer.between(heaps.start, heaps.end);
+        let first = heaps.start + self.offset;
+        let modulus = self.classes.len();
         if let [Class { plane, list: None }] = &mut self.classes[..] {
-            return plane[first / 64..][..marked.len()].copy_from_slice(marked);
+            return plane[first / 64..][..chosen.len()].copy_from_slice(chosen);
         }
-        for place in bits::ones(marked).map(|heap| first + heap) {
+        for place in bits::ones(chosen).map(|heap| first + heap) {
             let class = &mut self.classes[place % modulus];
             bits::set(&mut class.plane, place / modulus);
             class.list.iter_mut().for_each(|list| list.push(place / modulus));
         }
     }
 
-    /// Blocks the heaps of a tile of class `target`, from place `at` on, that can move to a marked heap in
+    /// Blocks the heaps of a tile of class `target`, from place `at` on, that can move to a chosen heap in
     /// `sources`. Returns roughly the cycles spent.
     #[inline(always)]
     pub fn pull<S: Simd>(
@@ -153,10 +169,11 @@ impl Split {
         at: usize,
         tile: &mut [Block],
     ) -> u64 {
-        let (mut cycles, places) = (0, tile.len() * BLOCK_BITS);
+        let mut cycles = 0;
+        let places = tile.len() * BLOCK_BITS;
         for &source in &self.order {
-            let (class, taps) =
-                (&self.classes[source], &moves[(target + moves.len() - source) % moves.len()]);
+            let class = &self.classes[source];
+            let taps = &moves[(target + moves.len() - source) % moves.len()];
             // A move to a higher residue borrows one place.
             let at = at - usize::from(source > target);
             let listed =

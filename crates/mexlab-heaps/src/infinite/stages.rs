@@ -1,4 +1,25 @@
-//! Growing the table in stages, layer by layer, by the method that costs least.
+//! Growing the table of an infinite game in stages, each by the method that costs least.
+//!
+//! # Idea
+//! With infinitely many moves there is no window: every earlier heap matters. Each *stage* doubles the table, and
+//! what it cost decides the method of the next. A *layer* is the heaps of one nim-value, which are *chosen* by
+//! the rule of [`crate::kernel`]. Outcomes need only the first layer.
+//!
+//! # Layout
+//! ```text
+//! layer:   [ zeros ][ stage 0 ][ stage 1 ][ stage 2            ] ... [ zeros ]    a bit for each heap
+//! ```
+//!
+//! # Cost
+//! For n heaps and m moves below n:
+//!
+//! | method | steps | for |
+//! |---|---|---|
+//! | blocks | at most nm / 512, in vectors | a layer |
+//! | convolution | n log^2 n | a layer |
+//! | sieve | m for each chosen heap | a layer |
+//! | masks | nm / 64, times a factor that grows with the values | all values |
+//! | table | nm | all values |
 
 use fearless_simd::{Level, dispatch};
 use mexlab_core::{Budget, Result, Task, Terms};
@@ -17,7 +38,7 @@ pub(super) const PAD: usize = BLOCK + 8;
 /// Up to this many layers are dense, so that most of their blocks are full after a few moves.
 const FEW_VALUES: usize = 24;
 
-/// The marked heaps of one layer so far.
+/// The chosen heaps of one layer so far.
 pub(super) struct Layer {
     /// Bit `64 * PAD` is heap 0. All bits from `done` on are zero.
     pub words: Vec<u64>,
@@ -117,7 +138,7 @@ impl Table<'_> {
         }
     }
 
-    /// The heaps of a stage that have no move, if they count as won: those may not be marked in the first layer.
+    /// The heaps of a stage that have no move, if they count as won: those may not be chosen in the first layer.
     fn ended(&self, stage: &Stage) -> Vec<u64> {
         let end =
             if self.misere { self.moves.first().map_or(stage.to, |&least| least.min(stage.to)) } else { 0 };
@@ -130,8 +151,9 @@ impl Table<'_> {
         receiver: &mut Receiver,
     ) -> Result<Method> {
         let mut layer = Layer::new(self.end.next_multiple_of(BLOCK_BITS));
-        let (task, mut cycles, mut used) =
-            (self.budget.task("heaps", Some(self.end as u64)), 0.0, self.method);
+        let task = self.budget.task("heaps", Some(self.end as u64));
+        let mut cycles = 0.0;
+        let mut used = self.method;
         for stage in stages {
             let outcome =
                 Engines::new(&stage).extend(self.method, &mut layer, &self.ended(&stage), &mut cycles, &task);
@@ -152,8 +174,11 @@ impl Table<'_> {
     ) -> Result<Method> {
         let mut values: Vec<u32> = Vec::with_capacity(self.end.next_multiple_of(BLOCK_BITS));
         // For each value, the cycles that a heap of its layer cost.
-        let (mut costs, mut masked, mut count) = (Vec::new(), Masked::new(), 0);
-        let (task, mut used) = (self.budget.task("heaps", Some(self.end as u64)), Method::Table);
+        let mut costs = Vec::new();
+        let mut masked = Masked::new();
+        let mut count = 0;
+        let task = self.budget.task("heaps", Some(self.end as u64));
+        let mut used = Method::Table;
         for stage in stages {
             used = match self.method {
                 Method::Auto => quickest(&stage, count),
@@ -213,7 +238,8 @@ impl Table<'_> {
         task: &Task,
         receiver: &mut Receiver,
     ) -> Result<()> {
-        let (end, piece) = (end.min(self.end), ((1 << 22) / (stage.moves.len() + 1)).clamp(16, 1 << 16));
+        let end = end.min(self.end);
+        let piece = ((1 << 22) / (stage.moves.len() + 1)).clamp(16, 1 << 16);
         let least = self.moves.first().copied().unwrap_or(usize::MAX);
         for start in (values.len()..end).step_by(piece) {
             let stop = end.min(start + piece);
@@ -232,12 +258,15 @@ impl Table<'_> {
         costs: &mut Vec<f64>,
         task: &Task,
     ) -> Result<Method> {
-        let (mut engines, mut layer, mut used) = (Engines::new(stage), Layer::new(stage.to), self.method);
+        let mut engines = Engines::new(stage);
+        let mut layer = Layer::new(stage.to);
+        let mut used = self.method;
         let (ended, mut taken) = (self.ended(stage), vec![0; (stage.to - stage.from) / 64]);
         // Progress is counted in heaps that have their value, so the engines' own count goes unseen.
         let unseen = self.budget.clone().with_progress(|_| {}).task("heaps", None);
         values.resize(stage.to, 0);
-        let (mut value, mut left) = (0, stage.to - stage.from);
+        let mut value = 0;
+        let mut left = stage.to - stage.from;
         while left > 0 {
             costs.resize(costs.len().max(value + 1), 0.0);
             layer.words.fill(0);
@@ -256,9 +285,9 @@ impl Table<'_> {
             )?;
             used = if value == 0 { method } else { used };
 
-            let marked = layer.between(stage.from, stage.to);
-            let count = bits::ones(marked).map(|heap| values[stage.from + heap] = value as u32).count();
-            or_into(&mut taken, marked);
+            let chosen = layer.between(stage.from, stage.to);
+            let count = bits::ones(chosen).map(|heap| values[stage.from + heap] = value as u32).count();
+            or_into(&mut taken, chosen);
             task.advance(count as u64)?;
             (value, left) = (value + 1, left - count);
         }
@@ -278,7 +307,7 @@ fn quickest(stage: &Stage, count: usize) -> Method {
     }
 }
 
-/// The PTFN sieve: going up, a heap that is not blocked is marked, and blocks all that can move to it.
+/// The PTFN sieve: going up, a heap that is not blocked is chosen, and blocks all that can move to it.
 fn sieve(stage: &Stage, layer: &mut Layer, taken: &[u64], task: &Task) -> Result<()> {
     let mut blocked = taken.to_vec();
     blocked.resize((stage.to - stage.from) / 64, 0);

@@ -1,8 +1,22 @@
-//! Eight walks side by side, a word of each to a vector.
+//! The rule of the kernel on eight walks side by side.
+//!
+//! # Idea
+//! One walk is a chain: each word waits for the one before. Eight independent walks fill a vector, and share
+//! that wait. Their moves may differ, provided that the k-th moves all span the same number of whole words, since
+//! a vector can shift each lane by its own amount but loads all lanes from one place.
+//!
+//! # Layout
+//! ```text
+//!           walk 0   walk 1   ...   walk 7
+//! row w   [ word w | word w | ... | word w ]    heaps 64w to 64w + 63 of each
+//! ```
+//!
+//! # Cost
+//! A row takes about 2.5 cycles for each move, or the chain through the near moves if that is longer.
 
 use fearless_simd::{Simd, prelude::*, u64x8};
 
-use super::strides::Pace;
+use super::strides::StridePlan;
 
 /// The walks in a vector.
 pub(crate) const WALKS: usize = 8;
@@ -36,12 +50,12 @@ pub(crate) struct Abreast {
     near: Vec<Row>,
     /// The others, as whole words and the bits left over.
     far: Vec<(usize, Row)>,
-    pace: Pace,
+    plan: StridePlan,
 }
 
 impl Abreast {
     pub fn new() -> Self {
-        Self { near: Vec::new(), far: Vec::new(), pace: Pace::AT_ONCE }
+        Self { near: Vec::new(), far: Vec::new(), plan: StridePlan::AT_ONCE }
     }
 
     /// Takes the first move of each game, then the second, and so on. Each game's increase.
@@ -58,7 +72,7 @@ impl Abreast {
         let least =
             |at: usize| self.near.get(at).map_or(64, |row| row.0.into_iter().fold(64, u64::min) as u32);
         let highest = self.near.first().map_or(64, |row| row.0.into_iter().fold(0, u64::max) as u32);
-        self.pace = Pace::new(least(0), highest, least(1));
+        self.plan = StridePlan::new(least(0), highest, least(1));
     }
 
     /// The rows that a move reaches back over.
@@ -68,11 +82,11 @@ impl Abreast {
 
     /// Roughly the cycles that a row takes.
     pub fn cost(&self) -> f64 {
-        let chain = 1.5 * f64::from(self.pace.cycles(self.near.len() as u32));
+        let chain = 1.5 * f64::from(self.plan.cycles(self.near.len() as u32));
         chain.max(2.5 * (self.near.len() + self.far.len()) as f64) + 12.0
     }
 
-    /// The marked heaps of the row after `earlier`, in which `blocked` are ruled out. `last` repeats the last of
+    /// The chosen heaps of the row after `earlier`, in which `blocked` are ruled out. `last` repeats the last of
     /// those rows, so that the chain from row to row does not pass through memory.
     #[inline(always)]
     pub fn next<S: Simd>(&self, simd: S, earlier: &[Row], last: u64x8<S>, mut blocked: u64x8<S>) -> u64x8<S> {
@@ -84,7 +98,7 @@ impl Abreast {
         for step in &self.near {
             blocked |= last >> (u64x8::splat(simd, 64) - step.load(simd));
         }
-        self.pace.settle(
+        self.plan.resolve(
             !blocked,
             #[inline(always)]
             || {

@@ -1,9 +1,23 @@
 //! The mex rule on 64 heaps at once, for games with many nim-values.
 //!
-//! Each heap gathers a mask of the values of its options, a byte of it to a vector. A value is kept as its
-//! *group*, a sixteenth of it, and its place in the group. Two lookups turn the places into bits, and one lookup
-//! for each group picks the heaps whose bits belong there. So a move costs two loads, where layers would take one
-//! for each eight values.
+//! # Idea
+//! Each heap gathers a mask with a bit for the value of each option, and its own value is the first bit that is
+//! missing. A value v is kept as its *group* v / 16 and its *place* v % 16, because a vector can look up a table
+//! of sixteen bytes in one step. Two lookups turn the places into bits, and one lookup for each group picks the
+//! heaps whose bits belong there.
+//!
+//! # Layout
+//! ```text
+//! groups, places:  a byte of each for every heap
+//!
+//! masks of a block:      heap 0   heap 1   ...   heap 63
+//!   row 0, values 0-7  [  byte  |  byte  | ... |  byte  ]
+//!   row 1, values 8-15 [  byte  |  byte  | ... |  byte  ]    two rows to a group
+//! ```
+//!
+//! # Cost
+//! A move of 64 or more takes two loads for each pass of six groups, where planes would take one for every eight
+//! values: about 3 + values / 16 cycles for a block. A shorter move takes 2 cycles for each heap.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use rayon::prelude::*;
@@ -16,6 +30,9 @@ pub(crate) const NOWHERE: u8 = u8::MAX;
 
 /// The heaps in a block. Shorter moves are applied to one heap at a time.
 pub(crate) const WIDTH: usize = 64;
+
+/// A power of two above every value that a block can reach, so that indexing by one needs no bounds check.
+const STAMPS: usize = 1 << 12;
 
 /// The fewest blocks that are worth handing to a thread.
 const TILE: usize = 16;
@@ -63,7 +80,8 @@ impl Masks<'_> {
     /// Fills the table from `from` on, which is whole blocks and has the longest move before it. Returns how far
     /// it got: it stops before a block with a value that is too large.
     pub fn fill(&mut self, moves: &[usize], from: usize) -> usize {
-        let (end, rows) = (self.groups.len(), 2 * self.used.max(1));
+        let end = self.groups.len();
+        let rows = 2 * self.used.max(1);
         let (within, far) = moves.split_at(moves.partition_point(|&step| step < end - from));
         let (near, middle) = within.split_at(within.partition_point(|&step| step < WIDTH));
         let mut seen = vec![NONE_SEEN; (end - from) / WIDTH * rows];
@@ -78,7 +96,8 @@ impl Masks<'_> {
             });
         });
 
-        let (mut block, mut stamps) = (Vec::new(), vec![usize::MAX; 1 << 12]);
+        let mut block = Vec::new();
+        let mut stamps = vec![usize::MAX; STAMPS];
         dispatch!(self.level, simd => {
             for (heap, from_afar) in (from..).step_by(WIDTH).zip(seen.chunks_exact(rows)) {
                 block.clear();
@@ -99,7 +118,8 @@ impl Masks<'_> {
     /// Writes the values of the block at `first`, given all that the moves past `near` reach.
     #[inline(always)]
     fn finish(&mut self, seen: &[Seen], near: &[usize], first: usize, stamps: &mut [usize]) {
-        let (mut full_rows, mut still_full) = ([0_u16; WIDTH], [u8::MAX; WIDTH]);
+        let mut full_rows = [0_u16; WIDTH];
+        let mut still_full = [u8::MAX; WIDTH];
         for row in &seen[..2 * self.used] {
             for ((count, full), byte) in full_rows.iter_mut().zip(&mut still_full).zip(row.0) {
                 *full &= byte;
@@ -112,7 +132,7 @@ impl Masks<'_> {
         values.iter_mut().zip(earlier).for_each(|(value, (&group, &place))| *value = join(group, place));
         for lane in 0..WIDTH {
             for step in near {
-                stamps[values[(WIDTH + lane - step) % (2 * WIDTH)] as usize % (1 << 12)] = first + lane;
+                stamps[values[(WIDTH + lane - step) % (2 * WIDTH)] as usize % STAMPS] = first + lane;
             }
             let mut row = usize::from(full_rows[lane]);
             let mut unseen = !seen[row].0[lane];
@@ -157,8 +177,10 @@ impl Masks<'_> {
         first: usize,
         seen: &mut [Seen],
     ) {
-        let (width, seen) = (S::u8s::LEN, &mut seen.as_chunks_mut::<2>().0[..N]);
-        let (all_groups, all_places) = (&self.groups[..], &self.places[..self.groups.len()]);
+        let width = S::u8s::LEN;
+        let seen = &mut seen.as_chunks_mut::<2>().0[..N];
+        let all_groups = &self.groups[..];
+        let all_places = &self.places[..self.groups.len()];
         for offset in (0..WIDTH).step_by(width) {
             let mut sums = [[S::u8s::splat(simd, 0); 2]; N];
             for step in moves {

@@ -1,15 +1,37 @@
-//! The bit-parallel kernel: a heap is marked unless it is taken already, or a move leads to a marked heap.
+//! The bit-parallel kernel: the heaps of one nim-value, 64 or more at a time.
 //!
-//! With nothing taken, the marked heaps are the losing ones. With the heaps of all lower nim-values taken,
-//! they are those of the next value.
+//! # Idea
+//! Going up the heaps, a heap is *chosen* unless it is *blocked*: it is *taken* by a lower nim-value, or one of
+//! its moves leads to a chosen heap. With nothing taken, the chosen heaps are the P-positions. With the heaps of
+//! all lower values taken, they are those of the next value. The heaps that the move s blocks are the chosen
+//! ones shifted up by s, so one shift and one OR apply a move to a whole word of heaps.
 //!
-//! A move reads only finished bits when it is at least as long as the block being filled, so each move is
-//! applied to the largest block that it allows: 64 words, 8 words or one. Moves below 64 act inside a word,
-//! and [`settle`] resolves them.
+//! # Layout
+//! A *plane* has one bit for each heap: bit i of word w is heap 64w + i. A move can be applied to a stretch of
+//! heaps at once only if it is at least as long as the stretch, since it must read finished bits.
+//!
+//! ```text
+//! plane:  [ finished words                 | block of 64 words          ]
+//!                                          [ 8 words ][ 8 words ] ...
+//!                                          [w][w][w] ...
+//!
+//! move            applied to        by
+//! 4096 or more    a block           `taps`: vector loads at byte offsets
+//! 512 to 4095     8 words           one vector shift
+//! 64 to 511       a word            one shift; below 128, from registers
+//! below 64        bits of a word    `near`
+//! ```
+//!
+//! # Cost
+//! For each word, a move of 512 or more takes about 0.3 cycles and a move from 64 to 511 about 2.5. All moves
+//! below 64 together take at most 44 on a long walk.
+//!
+//! [`Wave`] runs this rule for eight values at once, and [`abreast`] for eight games. [`masks`] is a different
+//! kernel, for games with many values.
 
 pub(crate) mod abreast;
 pub(crate) mod masks;
-mod settle;
+mod near;
 mod strides;
 mod taps;
 #[cfg(test)]
@@ -19,11 +41,11 @@ mod wave;
 use fearless_simd::{Level, dispatch};
 
 use self::{
-    settle::{Lookup, ManyStrides, Scan, Settle, Strides},
-    strides::Pace,
+    near::{Lookup, ManyStrides, Resolve, Scan, Strides},
+    strides::StridePlan,
 };
 pub(crate) use self::{taps::Taps, wave::Wave};
-use crate::bits;
+use crate::bits::{self, shifted};
 
 /// The words in the largest block.
 pub(crate) const BLOCK: usize = 64;
@@ -39,9 +61,11 @@ pub(crate) struct Kernel {
     level: Level,
     /// The moves below 64, as bits.
     near: u64,
-    /// How to settle them in strides, and the cycles that a word then takes.
-    plan: (Pace, u32),
-    /// Present where it beats the other ways to settle a word, and the walk is long enough to repay it.
+    /// How to resolve them in strides.
+    plan: StridePlan,
+    /// The cycles that a word takes under that plan.
+    stride_cycles: u32,
+    /// Present where it beats the other ways to resolve a word, and the walk is long enough to repay it.
     table: Option<Box<Lookup>>,
     /// The moves from 64 to 127, as bits. They read the last two words from registers.
     recent: u64,
@@ -55,11 +79,19 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// The kernel of these moves, which are positive and increasing.
     pub fn new(moves: &[usize]) -> Self {
-        let (short, medium, long) = Default::default();
-        let (level, plan) = (Level::new(), settle::plan(0));
-        let mut kernel = Self { level, near: 0, plan, table: None, recent: 0, short, medium, long };
+        let mut kernel = Self {
+            level: Level::new(),
+            near: 0,
+            plan: StridePlan::AT_ONCE,
+            stride_cycles: 0,
+            table: None,
+            recent: 0,
+            short: Vec::new(),
+            medium: Vec::new(),
+            long: Taps::default(),
+        };
         kernel.reset(moves.iter().copied());
-        let tabled = kernel.plan.1 > settle::TABLE_COST;
+        let tabled = kernel.stride_cycles > near::TABLE_COST;
         Self { table: tabled.then(|| Box::new(Lookup::new(kernel.near))), ..kernel }
     }
 
@@ -79,12 +111,13 @@ impl Kernel {
                 _ => self.long.push(step),
             }
         }
-        self.plan = settle::plan(self.near);
+        self.plan = near::plan(self.near);
+        self.stride_cycles = self.plan.cycles(self.near.count_ones());
     }
 
     /// Roughly the cycles that a word takes.
     pub fn cost(&self) -> f64 {
-        let inside = self.plan.1.min(settle::TABLE_COST) + 2 * self.recent.count_ones();
+        let inside = self.stride_cycles.min(near::TABLE_COST) + 2 * self.recent.count_ones();
         f64::from(inside) + 2.5 * self.short.len() as f64 + 0.3 * (self.medium.len() + self.long.len()) as f64
     }
 
@@ -98,7 +131,7 @@ impl Kernel {
         }
     }
 
-    /// Fills `plane` from word `from` on. Those words hold the taken heaps before, and the marked heaps after.
+    /// Fills `plane` from word `from` on. Those words hold the taken heaps before, and the chosen heaps after.
     ///
     /// Two words and the longest move must lie before them.
     pub fn fill(&self, plane: &mut [u64], from: usize) {
@@ -129,27 +162,32 @@ impl Kernel {
 
     /// Applies the moves shorter than a small block, one word at a time.
     fn fill_words(&self, plane: &mut [u64], from: usize) {
-        let (near, (pace, cycles)) = (self.near, self.plan);
+        let Self { near, plan, stride_cycles, .. } = *self;
         match (&self.table, near.count_ones()) {
             (Some(table), _) => self.fill_words_by(&**table, plane, from),
-            _ if cycles > settle::SCAN_COST => self.fill_words_by(Scan(near), plane, from),
-            (_, 0) => self.fill_words_by(Strides::<0>::new(near, pace), plane, from),
-            (_, 1) => self.fill_words_by(Strides::<1>::new(near, pace), plane, from),
-            (_, 2) => self.fill_words_by(Strides::<2>::new(near, pace), plane, from),
-            (_, 3) => self.fill_words_by(Strides::<3>::new(near, pace), plane, from),
-            (_, 4) => self.fill_words_by(Strides::<4>::new(near, pace), plane, from),
-            _ => self.fill_words_by(ManyStrides(near, pace), plane, from),
+            _ if stride_cycles > near::SCAN_COST => self.fill_words_by(Scan { moves: near }, plane, from),
+            (_, 0) => self.fill_words_by(Strides::<0>::new(near, plan), plane, from),
+            (_, 1) => self.fill_words_by(Strides::<1>::new(near, plan), plane, from),
+            (_, 2) => self.fill_words_by(Strides::<2>::new(near, plan), plane, from),
+            (_, 3) => self.fill_words_by(Strides::<3>::new(near, plan), plane, from),
+            (_, 4) => self.fill_words_by(Strides::<4>::new(near, plan), plane, from),
+            _ => self.fill_words_by(ManyStrides { moves: near, plan }, plane, from),
         }
     }
 
     /// No vector is used here: the dispatch is for the one-cycle shifts that come with the newer levels.
     #[inline(always)]
-    fn fill_words_by(&self, settle: impl Settle, plane: &mut [u64], from: usize) {
+    fn fill_words_by(&self, resolver: impl Resolve, plane: &mut [u64], from: usize) {
         dispatch!(self.level, _ => {
             // Copies, which the compiler keeps in registers; it would reload the originals after each store.
-            let (settle, near, recent, short, plane) = (settle, self.near, self.recent, &self.short[..], &mut *plane);
-            let (mut before_last, mut last) = (plane[from - 2], plane[from - 1]);
-            let mut spill = settle::spill(near, last);
+            let resolver = resolver;
+            let near = self.near;
+            let recent = self.recent;
+            let short = &self.short[..];
+            let plane = &mut *plane;
+            let mut before_last = plane[from - 2];
+            let mut last = plane[from - 1];
+            let mut carried = near::blocked_in_next_word(near, last);
             for at in from..plane.len() {
                 let mut blocked = plane[at];
                 for &step in short {
@@ -160,17 +198,11 @@ impl Kernel {
                     blocked |= shifted(before_last, last, shift as u32);
                 }
                 before_last = last;
-                (last, spill) = settle.word(blocked | spill);
+                (last, carried) = resolver.word(blocked | carried);
                 plane[at] = last;
             }
         });
     }
-}
-
-/// `word` moved up by `shift` mod 64 bits, with the top of `below` coming in.
-#[inline(always)]
-pub(crate) fn shifted(below: u64, word: u64, shift: u32) -> u64 {
-    word << (shift % 64) | below >> 1 >> (63 - shift % 64)
 }
 
 #[inline(always)]

@@ -1,4 +1,19 @@
-//! Long moves, applied to a block at once as an OR of shifted copies of finished bits.
+//! Long moves, applied to a whole block at once.
+//!
+//! # Idea
+//! A move s of a block or more reads only finished bits, so the heaps that it blocks are a copy of the plane from
+//! s heaps earlier. Each such move is a *tap* on the plane, as in a shift register. Moves that agree mod 8 need
+//! copies at the same offset within a byte. Those copies are plain loads, and are ORed before they are shifted.
+//!
+//! # Layout
+//! ```text
+//! plane:   ...[ copy for s + 8k ]...[ copy for s ]......[ block ]
+//!                     '------- OR -------'--- one shift ----^
+//! ```
+//!
+//! # Cost
+//! One load and one OR for each move and vector, and at most eight shifts of the block however many moves there
+//! are: about 0.3 cycles for a move on a word.
 
 use fearless_simd::{Simd, prelude::*, u64x8};
 
@@ -65,9 +80,11 @@ impl Taps {
     ) {
         let Some(first) = group.first() else { return };
         let bytes: &[u8] = bytemuck::cast_slice(plane);
-        let (width, mut merged) = (ACCUMULATORS * S::u8s::LEN, [0_u64; BLOCK + 1]);
+        let width = ACCUMULATORS * S::u8s::LEN;
+        let mut merged = [0_u64; BLOCK + 1];
         for offset in (0..8 * BLOCK).step_by(width) {
-            let (mut sums, mut next) = ([S::u8s::splat(simd, 0); ACCUMULATORS], 0);
+            let mut sums = [S::u8s::splat(simd, 0); ACCUMULATORS];
+            let mut next = 0;
             for step in group {
                 let copy = &bytes[(at - step) / 8 + offset..][..=width];
                 for (index, sum) in sums.iter_mut().enumerate() {
@@ -98,7 +115,8 @@ pub(super) fn small_block<S: Simd>(
 ) -> [u64; SMALL_BLOCK] {
     let mut block = u64x8::splat(simd, 0);
     for &step in moves {
-        let (copy, shift) = (&plane[start - step / 64 - 1..][..=SMALL_BLOCK], step as u32 % 64);
+        let copy = &plane[start - step / 64 - 1..][..=SMALL_BLOCK];
+        let shift = step as u32 % 64;
         block |= u64x8::from_slice(simd, &copy[1..]) << shift
             | u64x8::from_slice(simd, &copy[..SMALL_BLOCK]) >> 1 >> (63 - shift);
     }

@@ -1,7 +1,19 @@
 //! The planes of eight nim-values at once.
 //!
-//! A word of one plane waits for the word before it and for the same word of the plane below. So each plane runs
-//! in a lane of its own, one word behind the plane below, and eight planes take the time of about two.
+//! # Idea
+//! A word of one plane waits for the word before it, and for the same word of the plane below, which says what is
+//! taken. So each plane runs in a lane of its own, one word behind the plane below.
+//!
+//! # Layout
+//! ```text
+//!           value 0   value 1   value 2   ...
+//! row r   [ word r  | word r-1| word r-2| ... ]
+//! ```
+//! After each row, the taken heaps slide one lane to the right. Moves of a block or more are applied to each
+//! plane beforehand.
+//!
+//! # Cost
+//! Eight planes take the time of about two that are filled in turn.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
@@ -39,11 +51,14 @@ impl Wave {
 
     /// Fills the planes of the values 0, 1, ... from word `from` on. Those words are zero, and whole blocks.
     pub fn fill(&self, planes: &mut [Vec<u64>], from: usize) {
-        let (reach, len, has_long) = (self.short.reach(), planes[0].len(), self.long.len() > 0);
+        let reach = self.short.reach();
+        let len = planes[0].len();
+        let has_long = self.long.len() > 0;
         let pass = if has_long { BLOCK } else { PASS };
         let mut rows = vec![Row::default(); reach + pass + WALKS];
         dispatch!(self.level, simd => for start in (from..len).step_by(pass) {
-            let (end, mut taken) = (len.min(start + pass), [0; PASS + WALKS]);
+            let end = len.min(start + pass);
+            let mut taken = [0; PASS + WALKS];
             for group in planes.chunks_mut(WALKS) {
                 for (lane, plane) in group.iter_mut().enumerate() {
                     let (earlier, later) = rows[lane..].split_at_mut(reach);
@@ -69,12 +84,15 @@ impl Wave {
     /// Computes a row for each word of `taken`, which holds the heaps of the values below the first lane.
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, rows: &mut [Row], taken: &[u64]) {
-        let (reach, lanes) = (self.short.reach(), Row([0, 1, 2, 3, 4, 5, 6, 7]).load(simd));
+        let reach = self.short.reach();
+        let lanes = Row([0, 1, 2, 3, 4, 5, 6, 7]).load(simd);
         let blocking = u64x8::splat(simd, if self.long.len() > 0 { u64::MAX } else { 0 });
-        let (mut last, mut passed) = (rows[reach - 1].load(simd), u64x8::splat(simd, 0));
+        let mut last = rows[reach - 1].load(simd);
+        let mut passed = u64x8::splat(simd, 0);
         for (step, &below) in taken.iter().enumerate() {
             let (earlier, rest) = rows.split_at_mut(reach + step);
-            let (before, taken) = (rest[0].load(simd), u64x8::splat(simd, below).slide::<7>(passed));
+            let before = rest[0].load(simd);
+            let taken = u64x8::splat(simd, below).slide::<7>(passed);
             last = self.short.next(simd, earlier, last, taken | before & blocking);
             if step < WALKS {
                 // The lanes that have not started still show their old words.

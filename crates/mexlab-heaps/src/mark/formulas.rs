@@ -1,6 +1,6 @@
 //! The closed forms, each with the range in which the tests confirm it.
 
-use mexlab_core::{Budget, Claim, Result, UBig};
+use mexlab_core::{Budget, Claim, Result, UBig, units::grouped};
 
 use super::{Rules, digits};
 
@@ -25,6 +25,12 @@ pub(super) enum Formula {
     /// The one take is 2, and d is odd.
     Twos(u64),
 }
+
+// The ranges in which the tests compare the formulas with the rules, and which their claims therefore name.
+pub(super) const CONFIRMED_T: u64 = 8;
+pub(super) const CONFIRMED_DIVISORS: u64 = 30;
+pub(super) const CONFIRMED_MARK_HEAPS: u64 = 60_000;
+pub(super) const CONFIRMED_IMARK_HEAPS: u64 = 20_000;
 
 /// The closed form of a game's values or, if those are enough, of its outcomes.
 pub(super) fn find(rules: &Rules, misere: bool, outcomes: bool) -> Option<Formula> {
@@ -51,10 +57,18 @@ fn last_link(first: UBig, d: u64, step: u64, heap: &UBig) -> Option<UBig> {
 impl Formula {
     pub fn claim(self) -> Claim {
         match self {
-            Self::Digits(_) | Self::MisereDigits(_) => {
-                Claim::formula("closed-form", "t up to 8 and heaps below 60,000")
-            }
-            _ => Claim::formula("closed-form", "takes up to 7, divisors below 30 and heaps below 20,000"),
+            Self::Digits(_) | Self::MisereDigits(_) => Claim::formula(
+                "closed-form",
+                format!("t up to {CONFIRMED_T} and heaps below {}", grouped(CONFIRMED_MARK_HEAPS)),
+            ),
+            _ => Claim::formula(
+                "closed-form",
+                format!(
+                    "takes up to {}, divisors below {CONFIRMED_DIVISORS} and heaps below {}",
+                    CONFIRMED_T - 1,
+                    grouped(CONFIRMED_IMARK_HEAPS)
+                ),
+            ),
         }
     }
 

@@ -1,6 +1,7 @@
-use proptest::prelude::*;
-
-use super::*;
+use super::{
+    formulas::{CONFIRMED_DIVISORS, CONFIRMED_IMARK_HEAPS, CONFIRMED_MARK_HEAPS, CONFIRMED_T},
+    *,
+};
 
 fn game(rules: Rules, misere: bool, method: Option<Method>) -> Mark {
     Mark { rules, addition: if misere { Addition::Misere } else { Addition::Xor }, method }
@@ -16,12 +17,12 @@ fn table(rules: &Rules, misere: bool, len: usize) -> Vec<u32> {
     values
 }
 
-fn assert_formulas_hold(rules: &Rules, len: usize) {
+fn assert_formulas_hold(rules: &Rules, len: u64) {
     let budget = Budget::new();
     for (misere, outcomes) in [(false, false), (false, true), (true, true)] {
         let Some(formula) = formulas::find(rules, misere, outcomes) else { continue };
         let told = |value: u32| if outcomes { value.min(1) } else { value };
-        for (heap, value) in table(rules, misere, len).into_iter().enumerate() {
+        for (heap, value) in table(rules, misere, len as usize).into_iter().enumerate() {
             assert_eq!(
                 told(formula.value(&heap.into(), &budget).unwrap()),
                 told(value),
@@ -33,10 +34,12 @@ fn assert_formulas_hold(rules: &Rules, len: usize) {
 
 #[test]
 fn the_formulas_hold_in_their_stated_ranges() {
-    (2..=8).for_each(|t| assert_formulas_hold(&Rules::Mark(t), 60_000));
-    for d in 2..30 {
-        (2..=8).for_each(|t| assert_formulas_hold(&imark(&(1..t).collect::<Vec<_>>(), &[d]), 20_000));
-        assert_formulas_hold(&imark(&[2], &[d]), 20_000);
+    (2..=CONFIRMED_T).for_each(|t| assert_formulas_hold(&Rules::Mark(t), CONFIRMED_MARK_HEAPS));
+    for d in 2..CONFIRMED_DIVISORS {
+        (2..=CONFIRMED_T).for_each(|t| {
+            assert_formulas_hold(&imark(&(1..t).collect::<Vec<_>>(), &[d]), CONFIRMED_IMARK_HEAPS)
+        });
+        assert_formulas_hold(&imark(&[2], &[d]), CONFIRMED_IMARK_HEAPS);
     }
 }
 
@@ -64,23 +67,34 @@ fn runs_that_disagree_give_no_answer() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig::with_cases(100))]
-
-    #[test]
-    fn convergence_agrees_with_the_table(
-        takes in prop::collection::btree_set(1..4_u64, 1..3),
-        divisors in prop::collection::btree_set(2..8_u64, 1..4),
-        misere: bool,
-        from in prop_oneof![8100..8300_usize, 0..200_000_usize],
-        count in 1..300_usize,
-    ) {
-        let rules = Rules::IMark { takes: takes.into_iter().collect(), divisors: divisors.into_iter().collect() };
-        let (plain, game) = (table(&rules, misere, from + count), game(rules, misere, Some(Method::Convergence)));
-        let asked: Vec<usize> = (from..from + count).chain([from / 2, from / 3, from / 2 + 2, from]).map(|heap| heap.min(from + count - 1)).collect();
-        match game.nim_values(&asked.iter().map(|&heap| heap.into()).collect::<Vec<_>>(), &Budget::new()) {
-            Ok(known) => prop_assert!(asked.iter().map(|&heap| plain[heap]).eq(known.value)),
-            Err(error) => prop_assert!(error.to_string().contains("do not converge")),
+#[test]
+fn convergence_agrees_with_the_table() {
+    const CASES: usize = 100;
+    let mut random = fastrand::Rng::with_seed(15);
+    let mut converged_far = 0;
+    for case in 0..CASES {
+        let mut some_of = |numbers: std::ops::Range<u64>, most: usize| {
+            let count = random.usize(1..=most);
+            let mut picked = random.choose_multiple(numbers, count);
+            picked.sort_unstable();
+            picked
+        };
+        let rules = Rules::IMark { takes: some_of(1..4, 2), divisors: some_of(2..8, 3) };
+        let misere = random.bool();
+        // Half of the cases lie where the table ends and convergence takes over, and half far beyond.
+        let far = case % 2 == 1;
+        let from = random.usize(if far { 20_000..200_000 } else { 8100..8300 });
+        let end = from + random.usize(1..300);
+        let plain = table(&rules, misere, end);
+        let asked = Vec::from_iter((from..end).chain([from / 2, from / 3, from / 2 + 2, from]));
+        let heaps = Vec::from_iter(asked.iter().map(|&heap| heap.into()));
+        match game(rules, misere, Some(Method::Convergence)).nim_values(&heaps, &Budget::new()) {
+            Ok(known) => {
+                assert!(asked.iter().map(|&heap| plain[heap]).eq(known.value), "case {case}");
+                converged_far += usize::from(far);
+            }
+            Err(error) => assert!(error.to_string().contains("do not converge"), "case {case}: {error}"),
         }
     }
+    assert!(converged_far >= CASES / 4, "only {converged_far} of the far cases converged");
 }

@@ -94,7 +94,8 @@ impl Table {
         mut grown: impl FnMut(&Self) -> Result<()>,
     ) -> Result<()> {
         let (len, budget) = goal(heap, BYTES_PER_HEAP, budget);
-        let (task, level) = (budget.task("heaps", len.map(|len| len as u64)), Level::new());
+        let task = budget.task("heaps", len.map(|len| len as u64));
+        let level = Level::new();
         let len = len.unwrap_or(usize::MAX);
         while self.repeat.is_none() && self.computed().len() < len {
             let done = self.computed().len();

@@ -1,23 +1,34 @@
 //! The sparse-space method, in vectors.
 //!
+//! # Idea
 //! Colour each heap by the parity of some bits of its value and, perhaps, of its size. In most games one
 //! colouring leaves very few heaps of one colour: the rare heaps. A split into two common heaps can only give
 //! values of one parity, so all options of the other parity come from the few splits with a rare part. The
 //! first of those that is missing bounds the mex, and the values below it are looked for among the other
 //! splits, where they nearly always turn up early. The colouring affects the speed alone.
+//!
+//! # Layout
+//! ```text
+//! values:     G(0) G(1) G(2) ...
+//! reversed:   ... G(2) G(1) G(0)     so that both parts of a split are read forwards
+//! rare:       (heap, value), (heap, value), ...
+//! ```
+//!
+//! # Cost
+//! With r rare heaps, a heap takes r steps for each take that splits, and a short search. A heap that is itself
+//! rare, and every heap of a game with no good colouring, needs a pass over all its splits.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use mexlab_core::{Error, Result};
 
 use super::TakeAndBreak;
-use crate::splits::{GROUP, mark_first, occurs, sift};
+use crate::splits::{GROUP, note_first, occurs, sift};
 
 /// The values of the first heaps, and the means to extend them.
 #[derive(Clone, Debug)]
 pub(super) struct Sparse {
     rules: TakeAndBreak,
-    /// The takes that leave no heap, one and two.
-    takes: [Vec<usize>; 3],
+    takes: Takes,
     pub values: Vec<u16>,
     /// The values backwards, flush with the end, so that both parts of a split are read forwards.
     reversed: Vec<u16>,
@@ -30,11 +41,25 @@ pub(super) struct Sparse {
     review: usize,
 }
 
+/// The numbers of tokens that a move may take, by what it leaves.
+#[derive(Clone, Debug)]
+struct Takes {
+    /// No heap.
+    emptying: Vec<usize>,
+    /// One heap.
+    shrinking: Vec<usize>,
+    /// Two heaps.
+    splitting: Vec<usize>,
+}
+
+/// A way to give each heap the colour 0 or 1.
 #[derive(Clone, Copy, Debug)]
 struct Colouring {
+    /// The bits of the value whose parity counts.
     mask: u16,
     /// 1 if the parity of the heap counts, else 0.
     by_size: usize,
+    /// The colour that few heaps have.
     rare: usize,
 }
 
@@ -47,7 +72,7 @@ impl Colouring {
 impl Sparse {
     pub fn new(rules: &TakeAndBreak) -> Self {
         Self {
-            takes: [0, 1, 2].map(|heaps_left| rules.takes(heaps_left)),
+            takes: Takes { emptying: rules.takes(0), shrinking: rules.takes(1), splitting: rules.takes(2) },
             rules: rules.clone(),
             values: Vec::new(),
             reversed: Vec::new(),
@@ -66,7 +91,8 @@ impl Sparse {
     /// About how many heaps take a few milliseconds.
     pub fn stride(&self) -> usize {
         let splits = if self.colouring.is_some() { self.rare.len() + 1000 } else { self.values.len() / 8 };
-        ((1 << 24) / (splits * self.takes[2].len() + self.takes[1].len() + self.bound + 200)).max(1)
+        ((1 << 24) / (splits * self.takes.splitting.len() + self.takes.shrinking.len() + self.bound + 200))
+            .max(1)
     }
 
     /// Computes the heaps below `len`, which must fit in 32 bits.
@@ -80,7 +106,7 @@ impl Sparse {
 
     #[inline(always)]
     fn extend_with<S: Simd>(&mut self, simd: S, len: usize) -> Result<()> {
-        // One entry for every u16, so that marking needs no bounds check.
+        // One entry for every u16, so that noting needs no bounds check.
         let (mut seen, mut missing) = ([false; 1 << 16], Vec::new());
         for heap in self.values.len()..len {
             if heap == self.review {
@@ -88,11 +114,11 @@ impl Sparse {
                 self.review += heap / 2;
             }
             seen[..self.bound].fill(false);
-            self.mark(heap, &mut seen);
-            let rest = self.takes[2].first().and_then(|&take| heap.checked_sub(take));
+            self.note(heap, &mut seen);
+            let rest = self.takes.splitting.first().and_then(|&take| heap.checked_sub(take));
             let dense = rest.filter(|_| self.colouring.is_none()).map(|rest| self.splits(rest));
-            let marked = dense.map_or(0, |(left, right)| mark_first(left, right, &mut seen, self.bound));
-            let value = u16::try_from(self.mex(simd, heap, &seen, marked, &mut missing)).map_err(|_| {
+            let noted = dense.map_or(0, |(left, right)| note_first(left, right, &mut seen, self.bound));
+            let value = u16::try_from(self.mex(simd, heap, &seen, noted, &mut missing)).map_err(|_| {
                 Error::budget(format!("the value of heap {heap} is past the limit of 65,535"))
             })?;
             self.values.push(value);
@@ -107,14 +133,14 @@ impl Sparse {
         Ok(())
     }
 
-    /// Marks the options that do not split, and the splits with a rare part.
+    /// Notes the options that do not split, and the splits with a rare part.
     #[inline(always)]
-    fn mark(&self, heap: usize, seen: &mut [bool; 1 << 16]) {
-        seen[0] = self.takes[0].binary_search(&heap).is_ok();
-        for take in self.takes[1].iter().take_while(|&&take| take < heap) {
+    fn note(&self, heap: usize, seen: &mut [bool; 1 << 16]) {
+        seen[0] = self.takes.emptying.binary_search(&heap).is_ok();
+        for take in self.takes.shrinking.iter().take_while(|&&take| take < heap) {
             seen[usize::from(self.values[heap - take])] = true;
         }
-        for rest in self.takes[2].iter().map_while(|&take| heap.checked_sub(take)) {
+        for rest in self.takes.splitting.iter().map_while(|&take| heap.checked_sub(take)) {
             // Place a of `others` holds the value of the heap rest - a.
             let others = &self.reversed[self.reversed.len() - 1 - rest..];
             let beyond = self.rare.iter().rev().take_while(|rare| rare.0 as usize >= rest).count();
@@ -128,10 +154,10 @@ impl Sparse {
             }
             for part in parts {
                 let (groups, tail) = part.as_chunks::<8>();
-                let mut mark =
+                let mut note =
                     |&(at, value): &(u32, u16)| seen[usize::from(value ^ others[at as usize])] = true;
-                groups.iter().for_each(|group| group.iter().for_each(&mut mark));
-                tail.iter().for_each(mark);
+                groups.iter().for_each(|group| group.iter().for_each(&mut note));
+                tail.iter().for_each(note);
             }
         }
     }
@@ -143,8 +169,8 @@ impl Sparse {
         (&self.values[1.min(rest)..][..half], &self.reversed[self.reversed.len() - rest..][..half])
     }
 
-    /// The least value that is neither marked nor given by a split into common parts. The first `sifted`
-    /// splits of the least take are among those marked.
+    /// The least value that is neither noted nor given by a split into common parts. The first `sifted`
+    /// splits of the least take are among those noted.
     #[inline(always)]
     fn mex<S: Simd>(
         &self,
@@ -154,12 +180,13 @@ impl Sparse {
         mut sifted: usize,
         missing: &mut Vec<u16>,
     ) -> usize {
-        let rests = self.takes[2].iter().map_while(|&take| heap.checked_sub(take));
+        let rests = self.takes.splitting.iter().map_while(|&take| heap.checked_sub(take));
         let colouring = self.colouring.unwrap_or(Colouring { mask: 0, by_size: 0, rare: 1 });
         // Bit c is set if common parts can give a value of parity c.
         let parities = rests.clone().fold(0, |parities, rest| parities | 1 << (rest & colouring.by_size));
         missing.resize(self.bound, 0);
-        let (mut count, mut limit) = (0, self.bound);
+        let mut count = 0;
+        let mut limit = self.bound;
         for (value, &seen) in seen[..self.bound].iter().enumerate() {
             let possible = parities >> colouring.of(0, value as u16) & 1 == 1;
             if !(seen | possible) {
@@ -169,7 +196,8 @@ impl Sparse {
             missing[count] = value as u16;
             count += usize::from(!seen);
         }
-        let (splits, width) = (|rest| self.splits(rest), GROUP * S::u16s::LEN);
+        let splits = |rest| self.splits(rest);
+        let width = GROUP * S::u16s::LEN;
         if let Some((left, right)) = rests.clone().next().map(splits).filter(|_| sifted == 0) {
             let mut idle = 0;
             while count > 0 && idle < 512 && sifted + width <= left.len() {
@@ -204,15 +232,13 @@ impl Sparse {
         // A colouring helps only if the common values are those that two common parts cannot give.
         let helps = |&index: &usize| {
             let common = usize::from(bias[index] < 0);
-            self.takes[2].iter().all(|take| (take & index & 1) != common)
+            self.takes.splitting.iter().all(|take| (take & index & 1) != common)
         };
         let best = (2..bias.len()).filter(helps).max_by_key(|&index| bias[index].abs());
-        // Marking one rare split costs as much as searching some dozens in vectors.
+        // Noting one rare split costs as much as searching some dozens in vectors.
         let few = |&index: &usize| (bias[0] - bias[index].abs()) / 2 <= bias[0] / 16;
-        self.colouring = best.filter(|_| !self.takes[2].is_empty()).filter(few).map(|index| Colouring {
-            mask: (index / 2) as u16,
-            by_size: index % 2,
-            rare: usize::from(bias[index] > 0),
+        self.colouring = best.filter(|_| !self.takes.splitting.is_empty()).filter(few).map(|index| {
+            Colouring { mask: (index / 2) as u16, by_size: index % 2, rare: usize::from(bias[index] > 0) }
         });
         let is_rare = |&(heap, value): &(u32, u16)| {
             self.colouring.is_some_and(|colouring| colouring.of(heap as usize, value) == colouring.rare)

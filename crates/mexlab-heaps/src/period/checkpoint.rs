@@ -1,4 +1,7 @@
 //! Saving a search, so that it can go on after a kill.
+//!
+//! The file is JSON, with a checksum of its contents. Its keys and their order belong to the format, in which a
+//! snapshot is called a `mark`.
 
 use std::{
     fmt::Write,
@@ -9,7 +12,7 @@ use std::{
 use mexlab_core::{Error, Result, file};
 use serde::{Deserialize, Serialize};
 
-use super::{State, marks::Match};
+use super::{State, snapshots::Match};
 use crate::walk::{Shape, Tape};
 
 const FORMAT: &str = "mexlab-checkpoint";
@@ -45,7 +48,8 @@ struct Contents {
     game: String,
     unit: usize,
     tape: Window,
-    marks: Vec<Window>,
+    #[serde(rename = "marks")]
+    snapshots: Vec<Window>,
     milestones: Vec<Window>,
     found: Option<Match>,
 }
@@ -93,15 +97,16 @@ impl Contents {
     fn state(&self, shape: Shape) -> Option<State> {
         let tapes =
             |windows: &[Window]| windows.iter().map(|window| window.tape(shape)).collect::<Option<Vec<_>>>();
-        let (tape, marks) = (self.tape.tape(shape)?, tapes(&self.marks)?);
-        let sound = !marks.is_empty()
-            && marks.iter().chain([&tape]).is_sorted_by_key(|tape| tape.end)
+        let tape = self.tape.tape(shape)?;
+        let snapshots = tapes(&self.snapshots)?;
+        let sound = !snapshots.is_empty()
+            && snapshots.iter().chain([&tape]).is_sorted_by_key(|tape| tape.end)
             && self.found.is_none_or(|found| {
-                (1..marks.len()).contains(&found.mark) && (1..64 * tape.end).contains(&found.distance)
+                (1..snapshots.len()).contains(&found.snapshot) && (1..64 * tape.end).contains(&found.distance)
             });
         (sound && self.unit == shape.unit).then_some(State {
             tape,
-            marks,
+            snapshots,
             milestones: tapes(&self.milestones)?,
             found: self.found,
         })
@@ -155,7 +160,7 @@ impl Checkpoint {
             game: self.game.clone(),
             unit: shape.unit,
             tape: Window::of(&state.tape.earlier(state.tape.end, shape.start())),
-            marks: state.marks.iter().map(Window::of).collect(),
+            snapshots: state.snapshots.iter().map(Window::of).collect(),
             milestones: state.milestones.iter().map(Window::of).collect(),
             found: state.found,
         };

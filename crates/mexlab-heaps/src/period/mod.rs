@@ -1,20 +1,31 @@
 //! The least preperiod and period of a walk, proved by a repeated window.
 //!
-//! The window is remembered at doubling distances, as *marks*. A rolling hash compares each word of the walk
-//! with every mark at all of its 64 bit offsets at once. The first mark that lies in the cycle therefore
-//! comes back after exactly one period, and a single pass finds the least one. Hashes only pick the
-//! candidates: a match is always compared in full.
+//! # Idea
+//! A window decides all later terms, so a window that comes back proves a period. Copies of the window, the
+//! *snapshots*, are kept at doubling distances, and every new word is compared with all of them. The first
+//! snapshot that lies in the cycle comes back after exactly one period, so a single pass finds the least one.
 //!
-//! The preperiod then lies between that mark and the one before it. Two short walks, one period apart, find
+//! The preperiod then ends between that snapshot and the one before it. Two short walks, one period apart, find
 //! the last term at which they differ.
+//!
+//! # Layout
+//! ```text
+//! tape:        |--- preperiod ---|------- period -------|-- ...
+//! snapshots:   0  1   2      3          4                   5
+//!                                       '------ comes back ----^
+//! ```
+//!
+//! # Cost
+//! The walk is at most about twice the preperiod and one period long, with a hash step for each word. Memory is
+//! one window for each doubling, and up to 16 MiB of *milestones*, from which the second short walk starts.
 
 mod checkpoint;
 mod cycle;
-mod marks;
+mod snapshots;
 
 use mexlab_core::{Budget, Error, Result, units::grouped};
 
-use self::marks::{Detector, Match};
+use self::snapshots::{Detector, Match};
 pub use self::{
     checkpoint::Checkpoint,
     cycle::{Cycle, MAX_PATTERN},
@@ -23,6 +34,14 @@ use crate::{
     kernel::BLOCK,
     walk::{Shape, Tape, Walker},
 };
+
+/// The memory that all milestones together may take.
+const MILESTONE_BYTES: f64 = (1 << 24) as f64;
+
+const MOST_MILESTONES: f64 = 64.0;
+
+/// The words walked before a milestone is worth keeping.
+const FIRST_MILESTONE: u64 = 1 << 14;
 
 /// How a search ended.
 #[derive(Debug)]
@@ -58,7 +77,7 @@ impl Search {
 struct State {
     tape: Tape,
     /// The first is the start of the walk, and is not looked for.
-    marks: Vec<Tape>,
+    snapshots: Vec<Tape>,
     /// Evenly spread places from which to walk again, so that the preperiod costs no second period.
     milestones: Vec<Tape>,
     found: Option<Match>,
@@ -71,10 +90,11 @@ pub fn search(
     mut checkpoint: Option<Checkpoint>,
     budget: &Budget,
 ) -> Result<Search> {
-    let (shape, start) = (walker.shape(), Tape::new(walker, budget)?);
+    let shape = walker.shape();
+    let start = Tape::new(walker, budget)?;
     let resumed = checkpoint.as_ref().map(|checkpoint| checkpoint.load(shape)).transpose()?.flatten();
     let mut state = resumed.unwrap_or_else(|| State {
-        marks: vec![start.clone()],
+        snapshots: vec![start.clone()],
         tape: start,
         milestones: Vec::new(),
         found: None,
@@ -101,7 +121,7 @@ impl State {
         budget: &Budget,
     ) -> Result<Match> {
         let shape = walker.shape();
-        let mut detector = Detector::new(shape, &self.tape, &self.marks);
+        let mut detector = Detector::new(shape, &self.tape, &self.snapshots);
         let task = budget.task("heaps", None);
         task.advance(self.walked(shape))?;
         loop {
@@ -116,7 +136,7 @@ impl State {
                 (self.tape.end as usize - shape.start()).next_multiple_of(BLOCK).clamp(BLOCK, shape.piece());
             task.advance(shape.terms(words as u64))?;
             self.tape.advance(walker, words);
-            self.found = detector.scan(&self.tape, words, &self.marks);
+            self.found = detector.scan(&self.tape, words, &self.snapshots);
             if self.found.is_none() {
                 self.remember(shape, &mut detector, budget)?;
             }
@@ -126,17 +146,19 @@ impl State {
         }
     }
 
-    /// Leaves a mark or a milestone where one is due.
+    /// Leaves a snapshot or a milestone where one is due.
     fn remember(&mut self, shape: Shape, detector: &mut Detector, budget: &Budget) -> Result<()> {
-        let (end, keep) = (self.tape.end, shape.start());
-        if end >= 2 * self.marks[self.marks.len() - 1].end {
-            budget.check_memory((self.marks.len() + self.milestones.len() + 8) * shape.bytes() as usize)?;
-            self.marks.push(self.tape.earlier(end, keep));
-            detector.watch(&self.marks, self.marks.len() - 1);
+        let end = self.tape.end;
+        let keep = shape.start();
+        if end >= 2 * self.snapshots[self.snapshots.len() - 1].end {
+            budget
+                .check_memory((self.snapshots.len() + self.milestones.len() + 8) * shape.bytes() as usize)?;
+            self.snapshots.push(self.tape.earlier(end, keep));
+            detector.watch(&self.snapshots, self.snapshots.len() - 1);
         }
-        let room = ((1 << 24) as f64 / shape.bytes()).min(64.0) as u64;
+        let room = (MILESTONE_BYTES / shape.bytes()).min(MOST_MILESTONES) as u64;
         let gap = end.next_power_of_two() / room.max(1);
-        if room > 1 && end >= self.milestones.last().map_or(1 << 14, |last| last.end + gap) {
+        if room > 1 && end >= self.milestones.last().map_or(FIRST_MILESTONE, |last| last.end + gap) {
             self.milestones.dedup_by(|later, earlier| later.end < earlier.end + gap);
             self.milestones.push(self.tape.earlier(end, keep));
         }
@@ -146,16 +168,17 @@ impl State {
     /// Finds the preperiod that goes with a match.
     fn cycle(&self, walker: &dyn Walker, found: Match, budget: &Budget) -> Result<Cycle> {
         let shape = walker.shape();
-        // Had the mark before lain in the cycle, it would have matched first.
-        let mut behind = self.marks[found.mark - 1].clone();
-        let (mut word, end) = (behind.begin(), self.marks[found.mark].end);
-        let places = self.marks.iter().chain(&self.milestones).chain([&self.tape]);
+        // Had the snapshot before lain in the cycle, it would have matched first.
+        let mut behind = self.snapshots[found.snapshot - 1].clone();
+        let mut word = behind.begin();
+        let end = self.snapshots[found.snapshot].end;
+        let places = self.snapshots.iter().chain(&self.milestones).chain([&self.tape]);
         let usable = places.filter(|tape| 64 * tape.begin() <= 64 * word + found.distance);
         let mut ahead = usable.max_by_key(|tape| tape.end).unwrap_or(&behind).clone();
 
         let task = budget.task("heaps for the preperiod", Some(shape.terms(end - word)));
-        let (piece, mut periodic_from) =
-            (shape.piece().min(((end - word) as usize).next_multiple_of(BLOCK)), 0);
+        let piece = shape.piece().min(((end - word) as usize).next_multiple_of(BLOCK));
+        let mut periodic_from = 0;
         while word < end {
             if word == behind.end {
                 behind.advance(walker, piece);

@@ -1,13 +1,28 @@
 //! Subtraction games on the bit-parallel kernel.
+//!
+//! # Idea
+//! The heaps of nim-value v form a *layer*, which the kernel finds once the lower layers are taken. Layer 1 of an
+//! ordinary game is only layer 0 shifted by the least move, and the highest layer is whatever is left.
+//!
+//! # Layout
+//! ```text
+//! moves 2 and 5   heap   0 1 2 3 4 5 6
+//!                 value  0 0 1 1 0 2 1
+//! plane 0                x x . . x . .
+//! plane 1                . . x x . . x
+//! ```
+//!
+//! # Cost
+//! One run of the kernel for each value that occurs, or one wave for every eight if that is quicker.
 
 use fearless_simd::{Level, dispatch};
 use mexlab_core::Outcome;
 
 use super::{Shape, Walker, likely_values};
 use crate::{
-    bits,
+    bits::{self, shifted},
     certificate::Boundary,
-    kernel::{Kernel, Wave, or_into, shifted},
+    kernel::{Kernel, Wave, or_into},
 };
 
 /// An impartial game with a plane for each nim-value. The highest value needs none, so one plane gives the
@@ -44,7 +59,8 @@ impl Ending<'_> {
     /// and how many of them belong to the sequence.
     #[inline]
     pub fn before(self, moves: &[usize], runs: &mut Vec<(usize, Option<u32>)>) -> usize {
-        let (least, span) = (moves[0], moves[moves.len() - 1]);
+        let least = moves[0];
+        let span = moves[moves.len() - 1];
         let lead = if self.misere && self.boundary == Boundary::Wall { least } else { 0 };
         runs.clear();
         runs.extend((lead > 0).then_some((lead, Some(1))));
@@ -57,8 +73,10 @@ impl Ending<'_> {
 impl Layers {
     /// The game of increasing, positive moves, of which there is at least one.
     pub(crate) fn new(moves: &[usize], planes: usize, ending: Ending) -> Self {
-        let (kernel, mut before) = (Kernel::new(moves), Vec::new());
-        let (window, lead) = (moves[moves.len() - 1].div_ceil(64), ending.before(moves, &mut before) as u64);
+        let kernel = Kernel::new(moves);
+        let mut before = Vec::new();
+        let window = moves[moves.len() - 1].div_ceil(64);
+        let lead = ending.before(moves, &mut before) as u64;
         let pairing = ending.pairing(moves);
         // The planes above the largest value are skipped.
         let filled = likely_values(planes);
@@ -74,8 +92,8 @@ impl Layers {
     pub(crate) fn reset(&mut self, moves: &[usize], planes: usize, ending: Ending) -> usize {
         self.kernel.reset(moves.iter().copied());
         (self.wave, self.pairing) = (None, ending.pairing(moves));
-        let (window, lead) =
-            (moves[moves.len() - 1].div_ceil(64), ending.before(moves, &mut self.before) as u64);
+        let window = moves[moves.len() - 1].div_ceil(64);
+        let lead = ending.before(moves, &mut self.before) as u64;
         self.shape = Shape { planes, window, lead, ..self.shape };
         self.kernel.grain()
     }
@@ -123,9 +141,9 @@ impl Walker for Layers {
         dispatch!(Level::new(), _ => for (index, terms) in terms.chunks_mut(32).enumerate() {
             let mut values = [planes.len() as u32; 32];
             for (value, plane) in (0..).zip(planes) {
-                let marked = bits::word_at(plane, bit + 32 * index) as u32;
+                let chosen = bits::word_at(plane, bit + 32 * index) as u32;
                 for (heap, term) in values.iter_mut().enumerate() {
-                    *term = if marked >> heap & 1 == 1 { value } else { *term };
+                    *term = if chosen >> heap & 1 == 1 { value } else { *term };
                 }
             }
             terms.copy_from_slice(&values[..terms.len()]);
@@ -135,9 +153,9 @@ impl Walker for Layers {
 
 /// The outcomes of a partizan game, as an impartial game on four places to a heap.
 ///
-/// Place 4n is marked when Left, moving first from n, loses, and place 4n + 1 when Right does. Left's move s
+/// Place 4n is chosen when Left, moving first from n, loses, and place 4n + 1 when Right does. Left's move s
 /// becomes 4s - 1 and Right's 4s + 1. Used by the wrong player, either leads to one of the other two places,
-/// which are never marked.
+/// which are never chosen.
 pub struct Partizan {
     kernel: Kernel,
     shape: Shape,

@@ -1,4 +1,4 @@
-//! Nim-values under many moves, on the mask kernel.
+//! Nim-values under many moves: the walker of [`masks`], whose header gives the layout and the cost.
 
 use fearless_simd::Level;
 
@@ -16,7 +16,8 @@ pub(crate) struct Masked {
 impl Masked {
     /// The game of increasing, positive moves, unless they are so many that a value could be too large.
     pub fn new(moves: &[usize], ending: Ending) -> Option<Self> {
-        let (window, mut before) = (moves[moves.len() - 1].max(WIDTH).div_ceil(8), Vec::new());
+        let window = moves[moves.len() - 1].max(WIDTH).div_ceil(8);
+        let mut before = Vec::new();
         let lead = ending.before(moves, &mut before) as u64;
         let cost = 8.0 * masks::cost(moves, likely_values(moves.len()));
         let shape = Shape { unit: 8, planes: 2, window, lead, cost };
@@ -40,7 +41,8 @@ impl Walker for Masked {
 
     fn extend(&self, planes: &mut [Vec<u64>], from: usize) {
         let [groups, places] = planes else { return };
-        let (groups, places) = (bytemuck::cast_slice_mut(groups), bytemuck::cast_slice_mut(places));
+        let groups = bytemuck::cast_slice_mut(groups);
+        let places = bytemuck::cast_slice_mut(places);
         let window: &[u8] = &groups[8 * (from - self.shape.window)..8 * from];
         let used = window.iter().fold(0, |used, group| group.wrapping_add(1).max(used)).into();
         Masks { level: Level::new(), groups, places, used }.fill(&self.moves, 8 * from);

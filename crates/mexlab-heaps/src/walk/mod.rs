@@ -1,6 +1,26 @@
 //! Sequences in which a window of earlier terms decides the next, walked in memory for that window alone.
 //!
-//! A [`Walker`] is the rule. This module reads its terms, near or far; [`crate::period`] finds its period.
+//! # Idea
+//! A [`Walker`] is the rule: it extends planes of packed terms. This module reads its terms, near or far, and
+//! [`crate::period`] finds its period.
+//!
+//! # Layout
+//! The *tape* is the whole of each plane, of which only the end is kept. It opens with the *start*: what lies
+//! below heap 0, and any first terms that follow another rule.
+//!
+//! ```text
+//! [ start ][ forgotten ...           ][ window ][ next piece ]
+//! ```
+//!
+//! | walker | planes | bits of a term in each |
+//! |---|---|---|
+//! | [`Layers`] | one for each nim-value but the highest | 1 |
+//! | [`Partizan`] | one | 4 |
+//! | `Masked` | two | 8 |
+//! | [`Table`] | one | 32 |
+//!
+//! # Cost
+//! Time is linear in the terms, at the rate in [`Shape::cost`]. Memory is a few windows and a piece.
 
 mod layers;
 mod masked;
@@ -27,6 +47,9 @@ pub(crate) const MOMENT: f64 = 0.02;
 
 /// A walk longer than this many seconds is not begun: only a period will do.
 const LONGEST_WALK: f64 = 900.0;
+
+/// The most terms that are unpacked before they are handed over.
+const DECODED_AT_ONCE: usize = 1 << 14;
 
 /// A guess at the number of different nim-values under this many moves. Only the choice of a method rests on it.
 fn likely_values(moves: usize) -> usize {
@@ -105,7 +128,8 @@ pub(crate) fn pieces(
 ) -> Result<()> {
     let shape = walker.shape();
     let mut tape = Tape::new(walker, budget)?;
-    let (mut next, end) = (shape.bit(from), shape.bit(from + count));
+    let mut next = shape.bit(from);
+    let end = shape.bit(from + count);
     let task = budget.task("heaps", Some(from + count));
     loop {
         let ready = end.min(64 * tape.end);
@@ -130,10 +154,11 @@ pub fn terms(
     budget: &Budget,
     mut visit: impl FnMut(&[u32]) -> Result<()>,
 ) -> Result<()> {
-    let (mut block, unit) = (Vec::new(), walker.shape().unit);
+    let mut block = Vec::new();
+    let unit = walker.shape().unit;
     pieces(walker, from, count, budget, |tape, bit, count| {
-        (0..count).step_by(1 << 14).try_for_each(|done| {
-            block.resize((count - done).min(1 << 14), 0);
+        (0..count).step_by(DECODED_AT_ONCE).try_for_each(|done| {
+            block.resize((count - done).min(DECODED_AT_ONCE), 0);
             walker.decode(&tape.planes, tape.place(bit) + unit * done, &mut block);
             visit(&block)
         })

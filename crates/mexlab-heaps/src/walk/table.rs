@@ -1,4 +1,6 @@
-//! Any rule on a table of 32-bit terms, one heap at a time.
+//! Any rule on a table of 32-bit terms, two to a word, one heap at a time.
+//!
+//! With the mex rule this is the definition itself, at one step for each move and heap.
 
 use super::{Shape, Walker};
 
@@ -17,7 +19,8 @@ impl<F: Fn(&mut [u32], usize) + Sync> Table<F> {
     /// `before` gives the terms before the first computed one, as runs of a length and a term from the latest
     /// back; zeros stand before those. The `lead` latest, at most `span`, are the first terms of the sequence.
     pub fn new(span: usize, before: Vec<(usize, u32)>, lead: usize, cost: usize, fill: F) -> Self {
-        let (window, cost) = (span.div_ceil(2).max(1), 2.0 * cost as f64 + 4.0);
+        let window = span.div_ceil(2).max(1);
+        let cost = 2.0 * cost as f64 + 4.0;
         Self { shape: Shape { unit: 32, planes: 1, window, lead: lead as u64, cost }, before, fill }
     }
 }
@@ -45,9 +48,10 @@ impl<F: Fn(&mut [u32], usize) + Sync> Walker for Table<F> {
 /// Computes `values[from..]` by the mex rule, capped at `most`. A value past the number of moves, such as
 /// `u32::MAX` for a wall, counts for nothing.
 pub(crate) fn fill_by_mex(moves: &[usize], most: u32, values: &mut [u32], from: usize) {
-    // Stamping with the heap saves clearing the marks for each one.
+    // Stamping with the heap saves clearing the table for each one.
     let mut seen_at = vec![usize::MAX; moves.len() + 2];
-    let (nowhere, mut legal) = (seen_at.len() - 1, moves.partition_point(|&step| step < from));
+    let nowhere = seen_at.len() - 1;
+    let mut legal = moves.partition_point(|&step| step < from);
     for heap in from..values.len() {
         legal += usize::from(moves.get(legal) == Some(&heap));
         for step in &moves[..legal] {

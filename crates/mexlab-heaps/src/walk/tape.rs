@@ -46,7 +46,8 @@ impl Tape {
 
     /// Computes `words` more words. At least a start's worth of old ones stays.
     pub fn advance(&mut self, walker: &dyn Walker, words: usize) {
-        let (keep, len) = (walker.shape().start(), self.planes[0].len());
+        let keep = walker.shape().start();
+        let len = self.planes[0].len();
         // Dropping old words only when as many can go as stay makes the copying cheap for any window.
         let from = if len >= 2 * keep { keep } else { len };
         for plane in &mut self.planes {

@@ -1,6 +1,10 @@
 //! Linear constraints on the variables, arranged so that each variable's range follows from those before it.
 
-use mexlab_core::{IBig, expr::Expr, ops::Gcd};
+use mexlab_core::{
+    IBig,
+    expr::Expr,
+    inequalities::{Inequality, System},
+};
 
 /// Elimination can square the number of constraints at each step. No real template comes near this.
 const MOST_CONSTRAINTS: usize = 2000;
@@ -8,8 +12,11 @@ const MOST_CONSTRAINTS: usize = 2000;
 /// Factors stay below this, so that no value with variables below 2^31 overflows.
 const LARGEST_FACTOR: i64 = 1 << 26;
 
+/// Constants stay within this, for the same reason.
+const LARGEST_CONSTANT: i64 = 1 << 56;
+
 /// A constant plus a multiple of each variable. As a constraint, it must not be negative.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Linear {
     pub factors: Vec<i64>,
     pub constant: i64,
@@ -48,29 +55,12 @@ impl Linear {
         self.factors.iter().zip(variables).fold(self.constant, |sum, (factor, value)| sum + factor * value)
     }
 
-    /// What follows from this lower bound and the upper bound `other` on variable `at`, without that variable.
-    fn joined(&self, other: &Self, at: usize) -> Option<Self> {
-        let mix = |own: i64, others: i64| {
-            own.checked_mul(-other.factors[at])?.checked_add(others.checked_mul(self.factors[at])?)
-        };
-        let factors: Vec<i64> = self
-            .factors
-            .iter()
-            .zip(&other.factors)
-            .map(|(&own, &others)| mix(own, others))
-            .collect::<Option<_>>()?;
-        let divisor = factors
-            .iter()
-            .map(|factor| factor.unsigned_abs())
-            .filter(|&factor| factor > 0)
-            .reduce(Gcd::gcd)
-            .unwrap_or(1) as i64;
-        let joined = Self {
-            factors: factors.iter().map(|factor| factor / divisor).collect(),
-            constant: mix(self.constant, other.constant)?.div_euclid(divisor),
-        };
-        (joined.factors.iter().all(|factor| factor.abs() < LARGEST_FACTOR) && joined.constant.abs() < 1 << 56)
-            .then_some(joined)
+    /// The same or a weaker constraint in machine words. Only a derived one can be too large to keep.
+    fn within_words(Inequality { factors, constant }: Inequality) -> Option<Self> {
+        let constant = i64::try_from(constant.max((-LARGEST_CONSTANT).into())).ok()?;
+        let modest = constant < LARGEST_CONSTANT
+            && factors.iter().all(|factor| factor.unsigned_abs() < LARGEST_FACTOR as u64);
+        modest.then_some(Self { factors, constant })
     }
 }
 
@@ -78,23 +68,18 @@ impl Linear {
 ///
 /// Fourier-Motzkin elimination adds what later variables imply for earlier ones, so that the enumeration
 /// enters few dead ends. Those additions are only a saving: leaving one out never admits a wrong tuple.
-pub(super) fn by_last_variable(mut constraints: Vec<Linear>, variables: usize) -> Option<Vec<Vec<Linear>>> {
-    let mut levels = Vec::new();
-    for at in (0..variables).rev() {
-        // Of constraints that differ only in their constant, the least is the strictest.
-        constraints.sort();
-        constraints.dedup_by(|looser, stricter| looser.factors == stricter.factors);
-        let own: Vec<Linear> = constraints.extract_if(.., |constraint| constraint.factors[at] != 0).collect();
-        let side = |sign: i64| own.iter().filter(move |constraint| constraint.factors[at].signum() == sign);
-        constraints.extend(
-            side(1)
-                .flat_map(|lower| side(-1).filter_map(|upper| lower.joined(upper, at)))
-                .take(MOST_CONSTRAINTS),
-        );
-        levels.push(own);
+pub(super) fn by_last_variable(constraints: Vec<Linear>, variables: usize) -> Option<Vec<Vec<Linear>>> {
+    let mut system = System::new();
+    for Linear { factors, constant } in constraints {
+        system.require(&factors, constant);
     }
-    levels.reverse();
-    constraints.iter().all(|constraint| constraint.constant >= 0).then_some(levels)
+    let mut levels = vec![Vec::new(); variables];
+    for (variable, level) in levels.iter_mut().enumerate().rev() {
+        level.extend(
+            system.eliminate(variable, MOST_CONSTRAINTS).into_iter().filter_map(Linear::within_words),
+        );
+    }
+    (!system.is_contradictory()).then_some(levels)
 }
 
 /// The least and greatest value that `constraints` leave to the variable after those in `before`.

@@ -7,12 +7,8 @@ use mexlab_core::Result;
 use super::{Family, Limit, MOST_RULESETS, too_large};
 use crate::Batch;
 
-fn members(mut mask: u64) -> impl Iterator<Item = usize> {
-    (0..mask.count_ones()).map(move |_| {
-        let member = mask.trailing_zeros() as usize + 1;
-        mask &= mask - 1;
-        member
-    })
+fn members(mask: u64) -> impl Iterator<Item = usize> {
+    mexlab_core::bits::ones_of(mask).map(|place| place + 1)
 }
 
 fn listed(moves: impl Iterator<Item = usize>) -> String {

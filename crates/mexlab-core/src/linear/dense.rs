@@ -1,11 +1,6 @@
 //! Exact linear systems, by Dixon's p-adic lifting: one elimination modulo a prime, then a digit at a time.
 
-use mexlab_core::{Budget, IBig, Result, UBig, ops::*};
-
-use crate::{
-    Fraction,
-    number::{integers, ratio},
-};
+use crate::{Budget, Fraction, IBig, Result, UBig, number::integers, ops::*};
 
 /// A row of a system: the columns that are not 0, and the right side.
 struct Row {
@@ -15,7 +10,7 @@ struct Row {
 
 /// The solution of a square system whose rows end with their right sides, or `None` if it is singular
 /// modulo each of three primes. A solution is checked before it is returned.
-pub(crate) fn solve(system: &[Vec<Fraction>], budget: &Budget) -> Result<Option<Vec<Fraction>>> {
+pub fn solve(system: &[Vec<Fraction>], budget: &Budget) -> Result<Option<Vec<Fraction>>> {
     let row = |row: &Vec<Fraction>| {
         let mut terms = integers(row.iter()).0;
         let right = terms.pop().unwrap_or_default();
@@ -111,5 +106,7 @@ fn recover(rows: &[Row], lifted: &[UBig], modulus: &UBig) -> Option<Vec<Fraction
     let holds = |row: &Row| {
         row.terms.iter().map(|(column, term)| term * &tops[*column]).sum::<IBig>() == &row.right * &common
     };
-    rows.iter().all(holds).then(|| tops.into_iter().map(|top| ratio(top, common.clone())).collect())
+    rows.iter()
+        .all(holds)
+        .then(|| tops.into_iter().map(|top| Fraction::from_parts(top, common.clone())).collect())
 }
