@@ -14,7 +14,7 @@ mod thresholds;
 mod tic_tac_toe;
 mod ties;
 
-use mexlab_core::{Budget, Claim, Error, Known, Result};
+use mexlab_core::{Budget, Claim, Error, Known, Result, UBig};
 pub use ties::{Ties, Transducer};
 
 use crate::{Description, Fraction, Graph, Vertex, work::Work};
@@ -125,6 +125,17 @@ impl Bidding {
                 "the arena needs one of `targets`, `buchi`, `cobuchi`, `priorities` and `family`",
             )),
         }
+    }
+
+    /// The heaps below `size` of the subtraction game in which the players have these increasing moves.
+    pub fn subtraction(moves: [&[UBig]; 2], size: Vertex, budget: &Budget) -> Result<Self> {
+        let moves =
+            moves.map(|own| Vec::from_iter(own.iter().filter_map(|step| Vertex::try_from(step).ok())));
+        let edges = moves.iter().flatten().map(|&step| f64::from(size.saturating_sub(step))).sum::<f64>();
+        budget.admit(1000.0 * f64::from(size) + 32.0 * edges, "the graph of heaps")?;
+        Ok(Self::normal_play(size, |player, heap| {
+            moves[player].iter().map_while(|&step| heap.checked_sub(step)).collect()
+        }))
     }
 
     /// A game of `size` positions which a player loses by winning an auction with no move to make. The two

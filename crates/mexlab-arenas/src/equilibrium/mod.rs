@@ -8,9 +8,11 @@ mod read;
 mod table;
 #[cfg(test)]
 mod tests;
+mod welfare;
 
 use mexlab_core::{Budget, Claim, Error, Known, Result, UBig, number::lcm};
 pub use read::valuation;
+pub use welfare::{Goal, ranks};
 
 use crate::{Fraction, Graph, Vertex, work::Work};
 

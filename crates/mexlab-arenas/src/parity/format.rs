@@ -256,3 +256,31 @@ impl fmt::Display for GameFile {
         Ok(())
     }
 }
+
+impl GameFile {
+    /// Whether the file numbers its vertices 0, 1, 2, ... with no gap.
+    pub fn is_dense(&self) -> bool {
+        let last = self.game.graph().vertices().end - 1;
+        self.id(last) == u64::from(last)
+    }
+
+    /// What is wrong with `solution`, in the file's own numbers for the vertices.
+    pub fn explain(&self, flaw: &super::Flaw, solution: &Solution) -> String {
+        use super::Flaw::{Cycle, Leaves, NoMove, NoSuchEdge, Unsolved};
+        let id = |&vertex: &Vertex| self.id(vertex);
+        match flaw {
+            Unsolved(vertex) => format!("vertex {} has no winner", id(vertex)),
+            NoMove(vertex) => format!("the winner owns vertex {} and has no move", id(vertex)),
+            NoSuchEdge(from, to) => {
+                format!("the strategy takes {} -> {}, which is no edge", id(from), id(to))
+            }
+            Leaves(from, to) => format!("play can leave the winner's region by {} -> {}", id(from), id(to)),
+            Cycle(cycle) => {
+                let top = id(&cycle[0]);
+                let [winner, loser] =
+                    if solution.winner(cycle[0]) == Some(0) { ["Even", "Odd"] } else { ["Odd", "Even"] };
+                format!("{loser} wins a cycle in {winner}'s region, with its top priority at vertex {top}")
+            }
+        }
+    }
+}

@@ -15,6 +15,7 @@
 mod counters;
 mod format;
 mod promotion;
+mod study;
 mod tangles;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ mod zielonka;
 pub use counters::two_counters;
 pub use format::GameFile;
 use mexlab_core::{Budget, Claim, Error, Known, Result};
+pub use study::{Growth, compare, growth};
 pub use verify::{Flaw, verify};
 
 use crate::{Arena, Graph, Vertex, board::Board, graph::NONE, work::Work};

@@ -171,6 +171,13 @@ pub struct Rules {
 const PAYOFF: [i32; 3] = [1, 0, -1];
 
 impl Rules {
+    /// Whether it is quick to match every allocation of `total` counters against `given`.
+    pub fn replies_are_quick(&self, given: &[usize], total: usize) -> bool {
+        const MOST_POSITIONS: f64 = 1e7;
+        let allocations: f64 = (1..given.len()).map(|at| (total + at) as f64 / at as f64).product();
+        allocations * self.states(given, given) <= MOST_POSITIONS
+    }
+
     /// The number of positions in a match.
     pub fn states(&self, first: &[usize], second: &[usize]) -> f64 {
         match self.separate {

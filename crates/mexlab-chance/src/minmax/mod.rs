@@ -4,11 +4,13 @@
 
 #[cfg(test)]
 mod tests;
+mod transition;
 
 use std::ops::{AddAssign, SubAssign};
 
 use fastrand::Rng;
 use mexlab_core::{Budget, Error, IBig, Known, Result, Text, UBig, ops::UnsignedAbs};
+pub use transition::{Threshold, TurningPoints};
 
 use crate::{
     Fraction,
@@ -64,7 +66,7 @@ impl Variant {
 
 /// A variant with its number of rounds.
 #[derive(Clone, Copy, Debug)]
-pub struct Game {
+pub struct MinMax {
     /// What an outcome records.
     pub variant: Variant,
     /// The moves of each player.
@@ -104,7 +106,7 @@ where
     Ok(())
 }
 
-impl Game {
+impl MinMax {
     /// Whether the sequence of Alice, and that of Bob, is recorded.
     fn recorded(self) -> [bool; 2] {
         [matches!(self.variant, Tree | BobCounts), matches!(self.variant, Tree | AliceCounts)]
@@ -319,7 +321,7 @@ impl Game {
 /// The probability that Bob wins, in floats.
 #[derive(Debug)]
 pub struct Curve {
-    game: Game,
+    game: MinMax,
     counts: Vec<f64>,
     budget: Budget,
 }

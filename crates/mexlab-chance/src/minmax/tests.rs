@@ -13,7 +13,7 @@ fn the_check_values_hold() {
         (AliceCounts, "2889/4096", &[0, 0, 0, 16, 152, 460, 738, 736, 488, 220, 66, 12, 1], 0.351897),
         (Lattice, "317/512", &[0, 0, 0, 17, 69, 104, 81, 36, 9, 1], 0.427536),
     ] {
-        let game = |rounds| Game { variant, rounds };
+        let game = |rounds| MinMax { variant, rounds };
         assert_eq!(game(1).exact(&read("1/3"), budget).unwrap(), read("25/81"));
         assert_eq!(game(2).exact(&read("1/2"), budget).unwrap(), read(half));
         assert!(game(2).counts(budget).unwrap().iter().zip(counts).all(|(a, b)| *a == UBig::from(*b)));
@@ -22,7 +22,7 @@ fn the_check_values_hold() {
     for (variant, half) in
         [(BobCounts, "2004084289/2^32"), (AliceCounts, "3727149633/2^32"), (Lattice, "43729/65536")]
     {
-        assert_eq!(Game { variant, rounds: 3 }.exact(&read("1/2"), budget).unwrap(), read(half));
+        assert_eq!(MinMax { variant, rounds: 3 }.exact(&read("1/2"), budget).unwrap(), read(half));
     }
     for (variant, medians) in [
         (Tree, &[0.431978, 0.395846, 0.383626, 0.382677, 0.382165, 0.382022][..]),
@@ -31,13 +31,13 @@ fn the_check_values_hold() {
         (Lattice, &[0.438628]),
     ] {
         for (rounds, median) in [2, 5, 10, 12, 15, 18].into_iter().zip(medians) {
-            let curve = Game { variant, rounds }.curve(budget).unwrap();
+            let curve = MinMax { variant, rounds }.curve(budget).unwrap();
             let [below, above] =
                 [-1e-6, 1e-6].map(|off| curve.at(&read(&(median + off).to_string())).unwrap());
             assert!(below < 0.5 && 0.5 < above, "{variant:?} at {rounds} rounds");
         }
     }
-    let roots = Game { variant: Lattice, rounds: 10 }
+    let roots = MinMax { variant: Lattice, rounds: 10 }
         .sample(Sampler { samples: 20_000, seed: 1 }, budget)
         .unwrap()
         .value;
@@ -50,7 +50,7 @@ fn the_check_values_hold() {
         (AliceCounts, 10, "0.2", 0.3010017581),
     ] {
         assert!(
-            (Game { variant, rounds }.curve(budget).unwrap().at(&read(p)).unwrap() - chance).abs() < 1e-9
+            (MinMax { variant, rounds }.curve(budget).unwrap().at(&read(p)).unwrap() - chance).abs() < 1e-9
         );
     }
 }
@@ -59,7 +59,7 @@ fn the_check_values_hold() {
 fn boards_samples_floats_and_fractions_agree() {
     let budget = &Budget::new();
     for ((_, variant), p) in Variant::ALL.into_iter().zip(["0.4", "0.55", "0.3", "0.42"]) {
-        let (game, p) = (Game { variant, rounds: 4 }, read(p));
+        let (game, p) = (MinMax { variant, rounds: 4 }, read(p));
         let (exact, near) = (game.exact(&p, budget).unwrap().near(), p.near());
         assert!((game.curve(budget).unwrap().at(&p).unwrap() - exact).abs() < 1e-14);
         assert_simulates(exact, |rng| {

@@ -2,12 +2,14 @@
 //! wins if the product starts with a digit of its set. Logarithms turn the product into a turn of a circle,
 //! so Benford's law gives the same result against every opponent.
 
+mod mantissa;
 mod table;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+pub use mantissa::{MOST_DIGITS, mantissa_distribution};
 use mexlab_core::{Budget, Error, Known, Result, Text, UBig};
 pub use table::Table;
 
@@ -23,7 +25,7 @@ const MOST_NUMBERS: u64 = 100_000_000;
 
 /// A base, and the mantissas on which the casino wins.
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct Multiplication {
     base: u64,
     /// Intervals of [1, base), in order and apart.
     wins: Vec<Range<Fraction>>,
@@ -49,7 +51,7 @@ pub fn read_strategy(text: Text) -> Result<Mixed<UBig>> {
     check_total(text, &Vec::from_iter(mixed.iter().map(|(_, weight)| weight.clone()))).map(|()| mixed)
 }
 
-impl Game {
+impl Multiplication {
     /// Reads the winning set in a base of 2 or more: digits, runs such as `1..3`, prefixes such as `25`, and
     /// intervals of mantissas such as `1.5:2.5`.
     pub fn read(base: u64, text: Text) -> Result<Self> {

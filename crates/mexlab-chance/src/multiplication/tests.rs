@@ -3,8 +3,8 @@ use mexlab_core::Source;
 use super::*;
 use crate::{number::read, sampler::assert_simulates};
 
-fn game(base: u64, wins: &str) -> Game {
-    Game::read(base, Source::new(wins).text()).unwrap()
+fn game(base: u64, wins: &str) -> Multiplication {
+    Multiplication::read(base, Source::new(wins).text()).unwrap()
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod region;
 mod ring;
+mod study;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use std::{cmp::Ordering, fmt};
 
 use mexlab_core::{Budget, Error, Known, Result, Text, ops::Abs};
 pub use ring::{MOST_PLAYERS, Mean, Precision, Ring};
+pub use study::{Comparison, Limit, Stationary, region_points, region_thickness};
 
 use crate::{
     Fraction,
@@ -167,7 +169,7 @@ impl Effect {
 
 /// A game to play.
 #[derive(Clone, Copy, Debug)]
-pub struct Game<'a> {
+pub struct Parrondo<'a> {
     /// The coins of game B.
     pub coins: &'a Coins,
     /// The order of the games.
@@ -181,7 +183,7 @@ fn needs_start() -> Error {
         .with_help("give each player's first status with --start, as in --start 0110")
 }
 
-impl Game<'_> {
+impl Parrondo<'_> {
     /// Whether a ring of losers alone, and one of winners alone, stays so for ever. Only game B can do that.
     pub fn traps(&self) -> [bool; 2] {
         let (alone, p) = (*self.schedule == Schedule::B, &self.coins.0);

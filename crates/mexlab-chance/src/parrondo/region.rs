@@ -3,7 +3,7 @@
 use mexlab_core::{Budget, Error, Known, Result, Status};
 use rayon::prelude::*;
 
-use super::{Coins, Effect, Game, Precision, Ring, Schedule};
+use super::{Coins, Effect, Parrondo, Precision, Ring, Schedule};
 use crate::{Fraction, number::ratio, sampler::Sampler};
 
 /// The points of one sample of the volume.
@@ -14,7 +14,7 @@ impl Ring {
         let coins = Coins([p0, p1.clone(), p1, p3]);
         let sign = |schedule| {
             let precision = Precision { exact_states: 0, tolerance: 1e-10 };
-            let mean = self.mean(Game { coins: &coins, schedule, start: None }, precision, budget)?;
+            let mean = self.mean(Parrondo { coins: &coins, schedule, start: None }, precision, budget)?;
             if mean.claim.status != Status::Proved {
                 budget.check()?;
             }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use mexlab_core::{Budget, Claim, Error, Result};
 use rayon::prelude::*;
 
-use super::{Coins, Game, needs_start};
+use super::{Coins, Parrondo, needs_start};
 use crate::{
     Fraction,
     markov::{self, Bounds, Chain},
@@ -127,7 +127,7 @@ impl Ring {
     }
 
     /// The chain of a game, its closed classes and its start.
-    fn prepare(&self, game: Game, budget: &Budget) -> Result<(Play<'_>, Vec<Vec<usize>>, usize)> {
+    fn prepare(&self, game: Parrondo, budget: &Budget) -> Result<(Play<'_>, Vec<Vec<usize>>, usize)> {
         if self.mirrored && !game.coins.is_symmetric() {
             return Err(Error::input("a mirrored ring needs p1 = p2"));
         }
@@ -156,7 +156,7 @@ impl Ring {
     }
 
     /// The mean of a game. One that is too near 0 for its sign to show is made exact, where that is cheap.
-    pub fn mean(&self, game: Game, precision: Precision, budget: &Budget) -> Result<Mean> {
+    pub fn mean(&self, game: Parrondo, precision: Precision, budget: &Budget) -> Result<Mean> {
         let (play, classes, start) = self.prepare(game, budget)?;
         let size = if classes.len() == 1 { classes[0].len() } else { self.states() };
         if size.saturating_mul(play.phases()) > precision.exact_states {
@@ -179,13 +179,13 @@ impl Ring {
     }
 
     /// The long-run probability of each class at the start of a round.
-    pub fn exact_law(&self, game: Game, budget: &Budget) -> Result<Vec<Fraction>> {
+    pub fn exact_law(&self, game: Parrondo, budget: &Budget) -> Result<Vec<Fraction>> {
         let (play, classes, start) = self.prepare(game, budget)?;
         Ok(markov::exact(&play, &classes, start, budget)?.1)
     }
 
     /// The same, iterated until a round moves it by less than `tolerance`.
-    pub fn law(&self, game: Game, tolerance: f64, budget: &Budget) -> Result<Vec<f64>> {
+    pub fn law(&self, game: Parrondo, tolerance: f64, budget: &Budget) -> Result<Vec<f64>> {
         let (play, _, start) = self.prepare(game, budget)?;
         markov::law(&play, start, tolerance, &budget.for_search())
     }

@@ -9,14 +9,14 @@ fn parse(p: &str, schedule: &str) -> (Coins, Schedule) {
     (Coins::read(Source::new(p).text()).unwrap(), Schedule::read(Source::new(schedule).text()).unwrap())
 }
 
-fn solve(players: usize, game: Game, exact: bool) -> Result<Mean> {
+fn solve(players: usize, game: Parrondo, exact: bool) -> Result<Mean> {
     let precision = Precision { exact_states: if exact { usize::MAX } else { 0 }, tolerance: 1e-10 };
     Ring::new(players, game.coins.is_symmetric(), &Budget::new())?.mean(game, precision, &Budget::new())
 }
 
 fn mean(players: usize, p: &str, schedule: &str, exact: bool) -> Mean {
     let (coins, schedule) = &parse(p, schedule);
-    solve(players, Game { coins, schedule, start: None }, exact).unwrap()
+    solve(players, Parrondo { coins, schedule, start: None }, exact).unwrap()
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn bounds_hold_the_fraction_even_with_traps() {
         let coins = &Coins([(); 4].map(|()| ratio(rng.u8(..=3), 3_u8)));
         let schedule = &parse(TORAL, ["B", "B", "mix(1/3)", "ABB"][rng.usize(..4)]).1;
         let start: Vec<bool> = (0..rng.usize(3..8)).map(|_| rng.bool()).collect();
-        let game = Game { coins, schedule, start: Some(&start) };
+        let game = Parrondo { coins, schedule, start: Some(&start) };
         let [exact, near] = [true, false].map(|exact| solve(start.len(), game, exact).unwrap());
         assert!(game.trapped_mean().is_none_or(|mean| exact.value == f64::from(mean)), "{game:?}");
         assert!((exact.value - near.value).abs() <= near.error && near.error < 1e-9, "{game:?} {near:?}");
@@ -96,7 +96,7 @@ fn the_chain_agrees_with_play() {
         ("0,0.3,0.6,1", "B", 2000, 2000),
     ] {
         let (coins, schedule) = &parse(p, schedule);
-        let game = Game { coins, schedule, start: Some(&start) };
+        let game = Parrondo { coins, schedule, start: Some(&start) };
         let runs = game.simulate(5, turns, Sampler { samples, seed: 1 }, &Budget::new()).unwrap();
         let played = Estimate::of(&runs.value);
         assert!(
@@ -112,7 +112,7 @@ fn traps_decide_the_mean() {
     assert_eq!(mean(8, "1,0.6,0.6,0", "B", false).exact, Some(read("0")));
     assert_eq!(mean(7, "1,0.9,0.5,0", "B", true).exact, Some(read("0.4/7")));
     let (coins, schedule) = &parse("0,0.5,0.5,1", "B");
-    assert!(solve(4, Game { coins, schedule, start: None }, true).is_err());
+    assert!(solve(4, Parrondo { coins, schedule, start: None }, true).is_err());
 }
 
 #[test]

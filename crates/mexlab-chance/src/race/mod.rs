@@ -8,7 +8,7 @@ mod polynomial;
 #[cfg(test)]
 mod tests;
 
-use mexlab_core::{Budget, Error, IBig, Result};
+use mexlab_core::{Budget, Claim, Error, IBig, Result};
 pub use polynomial::Polynomial;
 use rayon::prelude::*;
 
@@ -28,7 +28,21 @@ pub struct Race {
     beta: i128,
 }
 
+/// The largest target at which the tests compare the limit with the race itself.
+const CONFIRMED_TARGET: u16 = 10_000;
+
 impl Race {
+    /// The grounds of [`Race::limit`].
+    pub fn limit_claim() -> Claim {
+        Claim::formula("asymptotic", format!("four pairs of scores at targets up to {CONFIRMED_TARGET}"))
+    }
+
+    /// Whether [`Race::polynomial`] is quick.
+    pub fn is_short(&self) -> bool {
+        let (fewest, most) = self.tosses();
+        most <= 200 || fewest == most && most < 5000
+    }
+
     /// The race with these positive constants.
     pub fn new(target: &Fraction, alpha: &Fraction, beta: &Fraction) -> Result<Self> {
         let scaled = integers([target, alpha, beta].into_iter()).0;

@@ -55,7 +55,7 @@ fn large_targets_near_their_limit() {
         for (target, bias) in [100, 1000].into_iter().zip(smaller) {
             assert!((best(race(target, alpha, beta).scan_minima(&Budget::new())).0 - bias).abs() < 1.5e-6);
         }
-        let race = race(10_000, alpha, beta);
+        let race = race(CONFIRMED_TARGET.into(), alpha, beta);
         let (p, value) = best(race.scan_minima(&Budget::new()));
         let gaps = [p - bias, race.limit().unwrap() - limit, race.simple_limit() - simple];
         assert!(gaps.iter().all(|gap| gap.abs() < 1.5e-6), "{race:?}: {gaps:?}");

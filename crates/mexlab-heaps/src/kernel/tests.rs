@@ -83,7 +83,10 @@ fn strides_settle_every_pair_of_short_moves() {
     for (least, second) in (1..64).flat_map(|least| (least..64).map(move |second| (least, second))) {
         let moves = 1 << least | 1 << second;
         for blocked in [0, random.u64(..) & random.u64(..) & random.u64(..), 1 << random.u32(..64)] {
-            assert_eq!(ManyStrides { moves, plan: near::plan(moves) }.word(blocked), Scan { moves }.word(blocked));
+            assert_eq!(
+                ManyStrides { moves, plan: near::plan(moves) }.word(blocked),
+                Scan { moves }.word(blocked)
+            );
             assert_eq!(
                 Strides::<2>::new(moves, near::plan(moves)).word(blocked),
                 Scan { moves }.word(blocked)

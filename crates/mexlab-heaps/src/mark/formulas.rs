@@ -27,7 +27,7 @@ pub(super) enum Formula {
 }
 
 // The ranges in which the tests compare the formulas with the rules, and which their claims therefore name.
-pub(super) const CONFIRMED_T: u64 = 8;
+pub(super) const CONFIRMED_T: u32 = 8;
 pub(super) const CONFIRMED_DIVISORS: u64 = 30;
 pub(super) const CONFIRMED_MARK_HEAPS: u64 = 60_000;
 pub(super) const CONFIRMED_IMARK_HEAPS: u64 = 20_000;

@@ -37,7 +37,7 @@ fn the_formulas_hold_in_their_stated_ranges() {
     (2..=CONFIRMED_T).for_each(|t| assert_formulas_hold(&Rules::Mark(t), CONFIRMED_MARK_HEAPS));
     for d in 2..CONFIRMED_DIVISORS {
         (2..=CONFIRMED_T).for_each(|t| {
-            assert_formulas_hold(&imark(&(1..t).collect::<Vec<_>>(), &[d]), CONFIRMED_IMARK_HEAPS)
+            assert_formulas_hold(&imark(&(1..t.into()).collect::<Vec<_>>(), &[d]), CONFIRMED_IMARK_HEAPS)
         });
         assert_formulas_hold(&imark(&[2], &[d]), CONFIRMED_IMARK_HEAPS);
     }

@@ -6,6 +6,7 @@
 
 mod matrix;
 mod search;
+mod study;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use self::search::Register;
 pub use self::{
     matrix::{MAX_HEAP, Matrix},
     search::{Plan, circuit, qubits},
+    study::{Comparison, MatrixGame, RowSearch},
 };
 
 /// A way to search the rows.

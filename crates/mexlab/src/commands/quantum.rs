@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use mexlab_core::{Claim, Datum, Error, Facts, Result, Source, Status, file, units::grouped};
-use mexlab_heaps::quantum::{self, MAX_HEAP, Matrix, Method, Plan, Run};
+use mexlab_core::{Datum, Facts, Result, Source, file, units::grouped};
+use mexlab_heaps::quantum::{MAX_HEAP, Matrix, MatrixGame, Method, Run};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
-use super::Command;
+use super::{Command, arena::or_stopped};
 use crate::{
     Options, Report,
     flags::{Flag, PLOT, SEED},
@@ -34,16 +34,10 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     run: |operands, options| run(operands[0], options),
 }];
 
-const METHODS: [(&str, Method); 3] =
-    [("classical", Method::Classical), ("grover", Method::Grover), ("exact", Method::Exact)];
-
-/// Unasked, the bounded-error method runs only up to this heap: its simulation grows like n^2.5.
-const GROVER_UNASKED: usize = 1024;
-
-const NO_SPEED_UP: &str = "the simulation is no speed-up: only the counts model a quantum machine";
-
-fn name_of(method: Method) -> &'static str {
-    METHODS.iter().find(|(_, known)| *known == method).map_or("", |(name, _)| name)
+fn has_extension(typed: &str) -> bool {
+    Path::new(typed)
+        .extension()
+        .is_some_and(|ending| ending.to_string_lossy().starts_with(char::is_alphabetic))
 }
 
 fn read_game(typed: &str) -> Result<Matrix> {
@@ -57,14 +51,7 @@ fn read_game(typed: &str) -> Result<Matrix> {
             let content = file::read(path.as_ref())?;
             !is_set() || content.text().lines().count() > 1 && Matrix::read(content.text()).is_ok()
         }
-        None => {
-            typed == "-"
-                || !is_set()
-                    && (Path::new(typed).exists()
-                        || Path::new(typed)
-                            .extension()
-                            .is_some_and(|ending| ending.to_string_lossy().starts_with(char::is_alphabetic)))
-        }
+        None => typed == "-" || !is_set() && (Path::new(typed).exists() || has_extension(typed)),
     };
     if is_matrix {
         return Matrix::read(file::read(path.unwrap_or(typed).as_ref())?.text());
@@ -75,168 +62,90 @@ fn read_game(typed: &str) -> Result<Matrix> {
     Ok(Matrix::Set(text.set("a move")?.into_iter().map_while(|take| take.try_into().ok()).collect()))
 }
 
-struct Request<'a> {
-    matrix: Matrix,
-    players: u32,
-    method: Option<Method>,
-    options: &'a Options,
-}
-
 fn run(game: &str, options: &Options) -> Result<Report> {
-    let request = Request {
-        matrix: read_game(game)?,
-        players: options
-            .read(&PLAYERS, |typed| typed.bounded("the number of players", 2, u32::MAX.into()))?
-            .unwrap_or(2) as u32,
-        method: options.choice(&METHOD, &METHODS)?,
-        options,
+    let matrix = read_game(game)?;
+    let players =
+        options.read(&PLAYERS, |typed| typed.bounded("the number of players", 2, u32::MAX.into()))?;
+    let game = MatrixGame { matrix, players: players.unwrap_or(2) as u32 };
+    let method = options.choice(&METHOD, &Method::ALL)?;
+    let heap = |flag, least| {
+        let most = game.matrix.last_row().map_or(MAX_HEAP, |last| last as u64);
+        match game.matrix.last_row() {
+            Some(last) if !options.has(flag) => Ok(last),
+            _ => options.need(flag, |typed| Ok(typed.bounded("the heap", least, most)? as usize)),
+        }
     };
-    match options.has(&ROW) {
-        true => options.refuse(&[&TO, &SEED, &PLOT], "does not go with --row")?,
-        false => options.refuse(&[&STEPS, &QASM], "goes with --row")?,
+    if options.has(&ROW) {
+        options.refuse(&[&TO, &SEED, &PLOT], "does not go with --row")?;
+        return or_stopped("simulation", one_search(&game, heap(&ROW, 1)?, method, options));
     }
-    let (flag, least) = if options.has(&ROW) { (&ROW, 1) } else { (&TO, 0) };
-    let most = request.matrix.last_row().map_or(MAX_HEAP, |last| last as u64);
-    let heap = match request.matrix.last_row() {
-        Some(last) if !options.has(flag) => last,
-        _ => options.need(flag, |typed| typed.bounded("the heap", least, most))? as usize,
-    };
-    let report = if options.has(&ROW) { request.one_search(heap) } else { request.compare(heap) };
-    report.or_else(|error| Ok(Report::new(Claim::stopped("simulation", error)?, Facts::new())))
+    options.refuse(&[&STEPS, &QASM], "goes with --row")?;
+    or_stopped("simulation", compare(&game, heap(&TO, 0)?, method, options))
 }
 
-impl Request<'_> {
-    /// Solves the heaps up to `last` by the chosen method, or by all, beside the classical one.
-    fn compare(&self, last: usize) -> Result<Report> {
-        let main = self.method.unwrap_or(Method::Classical);
-        if self.method == Some(Method::Classical) {
-            self.options.refuse(&[&SEED], "does not go with the classical method, which measures nothing")?;
-        }
-        let seed = self.options.seed()?;
-        let wanted = |method: &Method| match (method, self.method) {
-            (Method::Classical, _) => true,
-            (_, Some(chosen)) => *method == chosen,
-            (Method::Grover, None) => last <= GROVER_UNASKED,
-            (Method::Exact, None) => last <= 16 * GROVER_UNASKED && self.matrix.crowded_row(last).is_none(),
-        };
-        let (mut runs, mut stop) = (Vec::new(), None);
-        for method in METHODS.map(|(_, method)| method).into_iter().filter(wanted) {
-            let mut run = Run::default();
-            if let Err(error) =
-                run.fill(&self.matrix, last, self.players, method, seed, self.options.budget())
-            {
-                stop = Some(Claim::stopped(name_of(main), error)?);
-            }
-            runs.push((method, run));
-        }
-        let (classical, chosen) =
-            (&runs[0].1, &runs[if self.method.is_some() { runs.len() - 1 } else { 0 }].1);
-        let wrong = |run: &Run| {
-            (0..run.payoffs.len().min(classical.payoffs.len()))
-                .filter(|&heap| run.payoffs[heap] != classical.payoffs[heap])
-                .collect::<Vec<_>>()
-        };
-        let spent = |run: &Run| run.queries.last().copied().unwrap_or(0);
-        let (mut table, mut lines) = (Facts::new(), Vec::new());
-        for (method, run) in &runs {
-            let (name, reached) = (name_of(*method), run.payoffs.len() - 1);
-            table = table.with(
-                name,
-                Facts::new()
-                    .with("queries", spent(run))
-                    .with("reached", reached)
-                    .with("disagreements", wrong(run)),
-            );
-            let remark = match wrong(run).len() {
-                _ if reached < last => format!(", stopped at heap {reached}"),
-                _ if *method == Method::Classical => String::new(),
-                0 => ", same values".to_owned(),
-                count => format!(", WRONG at {count} heaps"),
-            };
-            lines.push(format!("{name:9} {:>13} queries{remark}", grouped(spent(run))));
-        }
-        let facts = Facts::new()
-            .with("to", last)
-            .with("players", self.players)
-            .with("values", chosen.payoffs.clone())
-            .with("best_moves", chosen.best_moves.clone())
-            .with("queries", spent(chosen))
-            .hidden()
-            .with("comparison", table)
-            .shown_as(lines.join("\n"))
-            .with("entries", last as u64 * (last as u64 + 1) / 2)
-            .with("disagreements", wrong(chosen))
-            .hidden_if(wrong(chosen).is_empty())
-            .with_some("seed", (runs.len() > 1).then_some(seed));
-        let sure = main != Method::Grover && wrong(chosen).is_empty();
-        let claim = Claim::new(if sure { Status::Proved } else { Status::Estimated }, name_of(main));
-        let claim = stop.unwrap_or(if runs.len() > 1 { claim.noting(NO_SPEED_UP) } else { claim });
-        let curve = |(method, run): &(Method, Run)| {
-            Series::line(
-                name_of(*method),
-                run.queries.iter().enumerate().map(|(heap, &queries)| (heap as f64, queries as f64)),
-            )
-        };
-        let figure = self.options.has(&PLOT).then(|| {
-            let panel = Panel::chart(
-                Axis::log("last heap n"),
-                Axis::log("queries for the heaps up to n"),
-                runs.iter().map(curve),
-            );
-            Figure::new(format!("Queries with {} players", self.players), [panel])
-        });
-        Ok(Report { figure, ..Report::new(claim, facts) })
+fn compare(game: &MatrixGame, last: usize, method: Option<Method>, options: &Options) -> Result<Report> {
+    if method == Some(Method::Classical) {
+        options.refuse(&[&SEED], "does not go with the classical method, which measures nothing")?;
     }
+    let seed = options.seed()?;
+    let found = game.compare(last, method, seed, options.budget())?;
+    let mut table = Facts::new();
+    let mut lines = Vec::new();
+    for (method, run) in &found.runs {
+        let reached = run.payoffs.len() - 1;
+        let wrong = found.disagreements(run);
+        let remark = match wrong.len() {
+            _ if reached < last => format!(", stopped at heap {reached}"),
+            _ if *method == Method::Classical => String::new(),
+            0 => ", same values".to_owned(),
+            count => format!(", WRONG at {count} heaps"),
+        };
+        lines.push(format!("{:9} {:>13} queries{remark}", method.name(), grouped(run.spent())));
+        let record = Facts::new().with("queries", run.spent()).with("reached", reached);
+        table = table.with(method.name(), record.with("disagreements", wrong));
+    }
+    let answer = found.answer();
+    let wrong = found.disagreements(answer);
+    let facts = Facts::new()
+        .with("to", last)
+        .with("players", game.players)
+        .with("values", answer.payoffs.clone())
+        .with("best_moves", answer.best_moves.clone())
+        .with("queries", answer.spent())
+        .hidden()
+        .with("comparison", table)
+        .shown_as(lines.join("\n"))
+        .with("entries", last as u64 * (last as u64 + 1) / 2)
+        .with("disagreements", wrong.clone())
+        .hidden_if(wrong.is_empty())
+        .with_some("seed", (found.runs.len() > 1).then_some(seed));
+    let figure = options.has(&PLOT).then(|| {
+        let curves = found.runs.iter().map(curve);
+        let panel =
+            Panel::chart(Axis::log("last heap n"), Axis::log("queries for the heaps up to n"), curves);
+        Figure::new(format!("Queries with {} players", game.players), [panel])
+    });
+    Ok(Report { figure, ..Report::new(found.claim, facts) })
+}
 
-    /// The first search of a row: on its own columns, or padded to whole qubits for a circuit.
-    fn one_search(&self, row: usize) -> Result<Report> {
-        let (options, budget, method) =
-            (self.options, self.options.budget(), self.method.unwrap_or(Method::Grover));
-        let (qubits, mut marked) = (quantum::qubits(row), self.matrix.row(row));
-        let columns = if options.has(&QASM) { 1 << qubits } else { row };
-        let steps = options.read(&STEPS, |typed| typed.bounded("the number of steps", 0, 1_000_000))?;
-        let plan = match method {
-            Method::Classical => {
-                return Err(Error::input("--row shows a quantum search: use --method grover or exact"));
-            }
-            Method::Exact if steps.is_some() => {
-                return Err(Error::input("the exact method fixes its own --steps"));
-            }
-            Method::Exact if marked.len() > 1 => {
-                return Err(Error::input(format!(
-                    "the exact method needs a restricted game, but heap {row} has two moves"
-                )));
-            }
-            Method::Exact => Plan::exact(columns),
-            Method::Grover => {
-                let mut below = Run::default();
-                below.fill(&self.matrix, row - 1, self.players, Method::Classical, 0, budget)?;
-                marked.retain(|&column| quantum::gain(below.payoffs[column], self.players) > 0);
-                steps.map_or(Plan::best(columns, marked.len()), Plan::ordinary)
-            }
-        };
-        let mut circuit = None;
-        if options.has(&QASM) {
-            budget.admit(
-                80.0 * f64::from(qubits) * (marked.len() + 1) as f64 * plan.steps as f64,
-                "the circuit",
-            )?;
-            circuit = Some(quantum::circuit(qubits, &marked, plan));
-        }
-        let success = quantum::success(columns, &marked, plan, budget)?.min(1.0);
-        let facts = Facts::new()
-            .with("row", row)
-            .with("columns", columns)
-            .with("marked", Datum::list(marked))
-            .with("steps", plan.steps)
-            .with("phase", plan.phase)
-            .shown_as(format!("{:.9}", plan.phase))
-            .with("probability", success)
-            .shown_as(format!("{success:.9}"))
-            .with_some("qasm", circuit.clone());
-        Ok(Report {
-            document: circuit,
-            ..Report::new(Claim::proved(name_of(method)).noting(NO_SPEED_UP), facts)
-        })
-    }
+fn curve((method, run): &(Method, Run)) -> Series {
+    let points = run.queries.iter().enumerate().map(|(heap, &queries)| (heap as f64, queries as f64));
+    Series::line(method.name(), points)
+}
+
+fn one_search(game: &MatrixGame, row: usize, method: Option<Method>, options: &Options) -> Result<Report> {
+    let steps = options.read(&STEPS, |typed| typed.bounded("the number of steps", 0, 1_000_000))?;
+    let method = method.unwrap_or(Method::Grover);
+    let search = game.search_row(row, method, steps, options.has(&QASM), options.budget())?;
+    let facts = Facts::new()
+        .with("row", row)
+        .with("columns", search.columns)
+        .with("marked", Datum::list(search.marked))
+        .with("steps", search.plan.steps)
+        .with("phase", search.plan.phase)
+        .shown_as(format!("{:.9}", search.plan.phase))
+        .with("probability", search.success)
+        .shown_as(format!("{:.9}", search.success))
+        .with_some("qasm", search.circuit.clone());
+    Ok(Report { document: search.circuit, ..Report::new(search.claim, facts) })
 }

@@ -6,10 +6,10 @@ use mexlab_arenas::{
     Description, Input, Vertex,
     bidding::{Answer, Bidding, MAX_CHIPS, Plan, Ties},
 };
-use mexlab_core::{Claim, Datum, Error, Facts, Result, UBig};
+use mexlab_core::{Claim, Datum, Error, Facts, Result};
 use mexlab_heaps::partizan::PLAYERS;
 
-use super::{or_stopped, table};
+use super::{headed, or_stopped};
 use crate::{Options, Report, commands::Command, flags::Flag, registry};
 
 const CHIPS: Flag =
@@ -46,6 +46,8 @@ const RICHMAN_STEPS: u64 = 10_000_000;
 /// The winner of every configuration is listed up to this many.
 const MOST_LISTED: f64 = 1e5;
 
+const ONE_VERTEX: &str = "--at V shows those of one vertex";
+
 /// A game, and the vertices to answer for.
 struct Subject {
     game: Bidding,
@@ -60,6 +62,10 @@ struct Subject {
 }
 
 impl Subject {
+    fn new(game: Bidding, size: Vertex, at: Option<Vertex>) -> Self {
+        Self { game, ties: None, usual: "advantage", size, at, name: Datum::from }
+    }
+
     fn read(operand: &str, options: &Options) -> Result<Self> {
         let at = |size: Vertex| {
             options.read(&AT, |typed| Ok(typed.bounded("the vertex", 0, u64::from(size) - 1)? as Vertex))
@@ -72,31 +78,12 @@ impl Subject {
             let rules = ruleset
                 .as_partizan()
                 .ok_or_else(|| Error::input(format!("{ruleset} is not a partizan subtraction game")))?;
-            let size = 1 + options
-                .need(if options.has(&AT) && !options.has(&TO) { &AT } else { &TO }, |typed| {
-                    typed.bounded("the heap", 0, 100_000_000)
-                })? as Vertex;
-            let moves = PLAYERS.map(|player| {
-                rules
-                    .moves(player)
-                    .iter()
-                    .filter_map(|step: &UBig| Vertex::try_from(step).ok())
-                    .collect::<Vec<_>>()
-            });
-            let edges = moves.iter().flatten().map(|&step| f64::from(size.saturating_sub(step))).sum::<f64>();
-            options.budget().admit(1000.0 * f64::from(size) + 32.0 * edges, "the graph of heaps")?;
-            let game = Bidding::normal_play(size, |player, heap| {
-                moves[player].iter().map_while(|&step| heap.checked_sub(step)).collect()
-            });
+            let last = if options.has(&AT) && !options.has(&TO) { &AT } else { &TO };
+            let size = 1 + options.need(last, |typed| typed.bounded("the heap", 0, 100_000_000))? as Vertex;
+            let game =
+                Bidding::subtraction(PLAYERS.map(|player| rules.moves(player)), size, options.budget())?;
             // With a marker to decline ties, its holder would win every heap by never moving.
-            return Ok(Self {
-                game,
-                ties: None,
-                usual: "last-loser",
-                size,
-                at: at(size)?,
-                name: Datum::from,
-            });
+            return Ok(Self { usual: "last-loser", ..Self::new(game, size, at(size)?) });
         }
         options.refuse(&[&TO], "needs a partizan game, such as 1,2:1,3")?;
         if operand.to_lowercase().replace(['-', '_'], "") == "tictactoe" {
@@ -105,20 +92,13 @@ impl Subject {
                     .ok_or_else(|| typed.error("expected a board such as X../.O./..."))
             })?;
             let name = |board| Bidding::board_name(board).into();
-            return Ok(Self {
-                game: Bidding::tic_tac_toe(),
-                ties: None,
-                usual: "advantage",
-                size: 0,
-                at: board.or(Some(0)),
-                name,
-            });
+            return Ok(Self { name, ..Self::new(Bidding::tic_tac_toe(), 0, board.or(Some(0))) });
         }
         let keys = &mut Description::read(&Input::read(operand, options.budget())?)?;
         let game = Bidding::read(keys)?;
         let (size, start, ties) = (game.size() as Vertex, keys.start(game.size())?, Ties::read(keys)?);
         keys.finish("a bidding game")?;
-        Ok(Self { game, ties, usual: "advantage", size, at: at(size)?.or(start), name: Datum::from })
+        Ok(Self { ties, ..Self::new(game, size, at(size)?.or(start)) })
     }
 
     fn vertices(&self) -> std::ops::Range<Vertex> {
@@ -196,31 +176,28 @@ fn thresholds(subject: &Subject, ties: &Ties, chips: u64, answer: &Answer) -> Fa
     let telling = matches!(ties, Ties::Advantage) && subject.vertices().any(marker_dear);
     let place =
         |vertex, state: usize| Facts::new().with("vertex", (subject.name)(vertex)).with("state", state + 1);
-    let gaps: Vec<_> = slots()
-        .map(|(v, s)| (place(v, s), answer.undetermined(v, s)))
-        .filter(|(_, gap)| !gap.is_empty())
-        .collect();
+    let mut undetermined = 0;
+    let mut gaps = Vec::new();
+    for (vertex, state) in slots() {
+        let gap = answer.undetermined(vertex, state);
+        if !gap.is_empty() {
+            undetermined += u128::from(gap.end - gap.start);
+            gaps.push(place(vertex, state).with("from", gap.start).with("to", gap.end - 1));
+        }
+    }
     let mut facts = Facts::new()
         .with(if subject.at.is_some() { "threshold" } else { "thresholds" }, subject.each(threshold))
         .with("by_state", subject.each(by_state))
         .hidden_if(!telling)
-        .with("undetermined", gaps.iter().map(|(_, gap)| u128::from(gap.end - gap.start)).sum::<u128>())
-        .with(
-            "undetermined_at",
-            Datum::list(
-                gaps.iter().map(|(place, gap)| place.clone().with("from", gap.start).with("to", gap.end - 1)),
-            ),
-        )
-        .hidden_if(gaps.is_empty());
+        .with("undetermined", undetermined)
+        .with("undetermined_at", gaps)
+        .hidden_if(undetermined == 0);
     if (subject.vertices().len() * states) as f64 * (chips + 1) as f64 <= MOST_LISTED {
         let winner = |vertex, state, held| {
             answer.winner(vertex, state, held).map_or("undetermined", |player| ["1", "2"][player])
         };
-        let row = |vertex| {
-            Datum::list(
-                (0..states).map(|state| Datum::list((0..=chips).map(|held| winner(vertex, state, held)))),
-            )
-        };
+        let by_chips = |vertex, state| Datum::list((0..=chips).map(|held| winner(vertex, state, held)));
+        let row = |vertex| Datum::list((0..states).map(|state| by_chips(vertex, state)));
         facts = facts.with("winners", subject.each(row)).hidden();
     }
     let plans = || {
@@ -230,7 +207,7 @@ fn thresholds(subject: &Subject, ties: &Ties, chips: u64, answer: &Answer) -> Fa
         })
     };
     if plans().count() as f64 > MOST_LISTED {
-        return facts.with("bids", Datum::Null).shown_as("--at V shows those of one vertex");
+        return facts.with("bids", Datum::Null).shown_as(ONE_VERTEX);
     }
     let record = |(vertex, state, player, plan): (Vertex, usize, usize, &Plan)| {
         place(vertex, state)
@@ -240,14 +217,9 @@ fn thresholds(subject: &Subject, ties: &Ties, chips: u64, answer: &Answer) -> Fa
             .with("move", plan.on_win.map(subject.name))
             .with("tie_move", plan.on_tie.map(subject.name))
     };
-    let header =
-        ["state", "player", "from chips", "bid", "move", "move after a tie"].map(String::from).to_vec();
+    let headings = ["state", "player", "from chips", "bid", "move", "move after a tie"];
     let rows =
         plans().map(record).map(|facts| facts.iter().skip(1).map(|fact| fact.datum.to_string()).collect());
-    let wording = if subject.at.is_some() {
-        table([header].into_iter().chain(rows))
-    } else {
-        "--at V shows those of one vertex".to_owned()
-    };
+    let wording = if subject.at.is_some() { headed(&headings, rows) } else { ONE_VERTEX.to_owned() };
     facts.with("bids", Datum::list(plans().map(record))).shown_as(wording)
 }

@@ -2,12 +2,12 @@
 
 use mexlab_arenas::{
     Input,
-    equilibrium::{self, Equilibrium, Step, Tree, Utilities},
+    equilibrium::{self, Equilibrium, Goal, Step, Tree, Utilities},
 };
 use mexlab_core::{Datum, Error, Facts, Fraction, Result, Text, UBig};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
-use super::{or_stopped, table};
+use super::{headed, or_stopped, table};
 use crate::{
     Options, Report,
     commands::Command,
@@ -121,26 +121,16 @@ fn read_share(typed: Text, chips: Option<&UBig>) -> Result<Fraction> {
 /// Who gets which items, and each player's rank of that among all allocations, with 1 as the best.
 fn allocation(values: &[Vec<Fraction>; 2], steps: &[Step], outcome: &Utilities) -> Facts {
     let items = |player| Datum::list((1..=steps.len()).filter(|item| steps[item - 1].child == player));
-    let ranks =
-        [0, 1].map(|player| 1 + values[player].iter().filter(|&value| *value > outcome[player]).count());
-    Facts::new()
-        .with("white_items", items(0))
-        .with("black_items", items(1))
-        .with("ranks", ranks.to_vec())
-        .shown_as(format!(
-            "{} for White and {} for Black, among {} allocations",
-            ranks[0],
-            ranks[1],
-            values[0].len()
-        ))
+    let [white, black] = equilibrium::ranks(values, outcome);
+    let wording = format!("{white} for White and {black} for Black, among {} allocations", values[0].len());
+    let facts = Facts::new().with("white_items", items(0)).with("black_items", items(1));
+    facts.with("ranks", vec![white, black]).shown_as(wording)
 }
 
 impl View<'_> {
     fn number(&self, chips: &UBig) -> Fraction {
-        Fraction::from_parts(
-            chips.clone().into(),
-            if self.discrete { UBig::ONE } else { self.found.chips.clone() },
-        )
+        let unit = if self.discrete { UBig::ONE } else { self.found.chips.clone() };
+        Fraction::from_parts(chips.clone().into(), unit)
     }
 
     fn amount(&self, chips: &UBig) -> Datum {
@@ -148,29 +138,19 @@ impl View<'_> {
     }
 
     fn map(&self) -> Facts {
-        let (pieces, efficient) = (self.found.pieces(), self.tree.efficient());
-        let header = ["from budget", "White", "Black"].map(String::from).to_vec();
+        let pieces = self.found.pieces();
         let rows = pieces.iter().map(|(from, [white, black])| {
             vec![self.amount(from).to_string(), white.to_string(), black.to_string()]
         });
-        let wasteful =
-            pieces.iter().map(|piece| piece.1).filter(|outcome| efficient.binary_search(outcome).is_err());
-        let wasteful: Vec<Datum> = wasteful.map(pair).collect();
-        let harms = |player: usize| {
-            let worse = move |two: &&[(&UBig, &Utilities)]| two[1 - player].1[player] < two[player].1[player];
-            pieces.windows(2).filter(worse).map(move |two| (NAMES[player], two[1].0))
-        };
-        let harms: Vec<Facts> = harms(0)
-            .chain(harms(1))
-            .map(|(name, at)| Facts::new().with("player", name).with("at", self.amount(at)))
-            .collect();
+        let records = pieces.iter().map(|(from, outcome)| vec![self.amount(from), pair(outcome)]);
+        let wasteful = Vec::from_iter(self.found.inefficient().into_iter().map(pair));
+        let harm =
+            |(player, at): (usize, _)| Facts::new().with("player", NAMES[player]).with("at", self.amount(at));
+        let harms = Vec::from_iter(self.found.money_hurts().into_iter().map(harm));
         let (is_efficient, is_monotone) = (wasteful.is_empty(), harms.is_empty());
         Facts::new()
-            .with(
-                "pieces",
-                Datum::list(pieces.iter().map(|(from, outcome)| vec![self.amount(from), pair(outcome)])),
-            )
-            .shown_as(table([header].into_iter().chain(rows)))
+            .with("pieces", Datum::list(records))
+            .shown_as(headed(&["from budget", "White", "Black"], rows))
             .with("efficient", is_efficient)
             .with("inefficient", wasteful)
             .hidden_if(is_efficient)
@@ -187,50 +167,32 @@ impl View<'_> {
                 .with("price", self.amount(&step.price))
                 .with("child", step.child)
         };
-        let header = ["budget", "winner", "price", "child"].map(String::from).to_vec();
+
         let rows =
             steps.iter().map(record).map(|facts| facts.iter().map(|fact| fact.datum.to_string()).collect());
         Facts::new()
             .with("path", Datum::list(steps.iter().map(record)))
-            .shown_as(table([header].into_iter().chain(rows)))
+            .shown_as(headed(&["budget", "winner", "price", "child"], rows))
     }
 
     /// The intervals of White's budget that bring about the best efficient outcomes, or the one named.
     fn wanted(&self, typed: Text) -> Result<Facts> {
-        type Score = fn(&Utilities) -> Fraction;
-        const GOALS: [(&str, Score); 5] = [
-            ("sum", |[white, black]| white + black),
-            ("min", |[white, black]| white.min(black).clone()),
-            ("product", |[white, black]| white * black),
-            ("white", |[white, _]| white.clone()),
-            ("black", |[_, black]| black.clone()),
-        ];
         let goals: Vec<Utilities> = match typed.inside_brackets().unwrap_or(typed).split(&[','])?[..] {
             [white, black] => vec![[white.fraction()?, black.fraction()?]],
-            _ => {
-                let (score, efficient) = (typed.choice("goal", &GOALS)?, self.tree.efficient());
-                let best = efficient.iter().map(|outcome| score(outcome)).max();
-                efficient.into_iter().filter(|outcome| Some(score(outcome)) == best).cloned().collect()
-            }
+            _ => self.tree.best(typed.choice("goal", &Goal::ALL)?),
         };
-        let (pieces, mut records, mut lines) = (self.found.pieces(), Vec::new(), Vec::new());
-        for (index, (from, outcome)) in
-            pieces.iter().enumerate().filter(|(_, piece)| goals.binary_search(piece.1).is_ok())
-        {
-            let (from, below) = (self.amount(from), pieces.get(index + 1).map(|next| self.amount(next.0)));
-            lines.push(vec![
-                shown(outcome),
-                below
-                    .as_ref()
-                    .map_or(format!("from {from} on"), |below| format!("from {from} to below {below}")),
-            ]);
+        let pieces = self.found.pieces();
+        let (mut records, mut lines) = (Vec::new(), Vec::new());
+        let wanted = pieces.iter().enumerate().filter(|(_, piece)| goals.binary_search(piece.1).is_ok());
+        for (index, (from, outcome)) in wanted {
+            let from = self.amount(from);
+            let below = pieces.get(index + 1).map(|next| self.amount(next.0));
+            let end = below.as_ref().map_or("on".to_owned(), |below| format!("to below {below}"));
+            lines.push(vec![shown(outcome), format!("from {from} {end}")]);
             records.push(Facts::new().with("outcome", pair(outcome)).with("from", from).with("below", below));
         }
-        Ok(Facts::new().with("wanted", records).shown_as(if lines.is_empty() {
-            "no budget brings it about".to_owned()
-        } else {
-            table(lines)
-        }))
+        let wording = if lines.is_empty() { "no budget brings it about".to_owned() } else { table(lines) };
+        Ok(Facts::new().with("wanted", records).shown_as(wording))
     }
 
     fn figure(&self) -> Figure {

@@ -35,7 +35,12 @@ pub(super) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     rows.iter().map(line).chain(cut.then(|| "... --json gives all".to_owned())).collect::<Vec<_>>().join("\n")
 }
 
+/// The same under a line of headings.
+fn headed(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    table(std::iter::once(headings.iter().map(ToString::to_string).collect()).chain(rows))
+}
+
 /// The report, or one of unknown status if the budget ran out.
-fn or_stopped(method: &'static str, report: Result<Report>) -> Result<Report> {
+pub(super) fn or_stopped(method: &'static str, report: Result<Report>) -> Result<Report> {
     report.or_else(|error| Ok(Report::new(Claim::stopped(method, error)?, Facts::new())))
 }

@@ -1,13 +1,13 @@
 //! `arena parity`, `arena verify` and `arena two-counters`.
 
 use mexlab_arenas::{
-    Input, Vertex,
-    parity::{self, Algorithm, Counts, Flaw, GameFile, ParityGame, Solution},
+    Input,
+    parity::{self, Algorithm, Counts, Flaw, GameFile, Growth, ParityGame, Solution},
 };
-use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Source, Status, file};
+use mexlab_core::{Budget, Claim, Datum, Error, Facts, Known, Result, Source, Status, file};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
-use super::{AT, or_stopped, table};
+use super::{AT, headed, or_stopped};
 use crate::{
     Options, Report,
     commands::Command,
@@ -78,33 +78,18 @@ fn regions(solution: &Solution) -> Facts {
     Facts::new().with("won_by_even", solution.won_by(0)).with("won_by_odd", solution.won_by(1))
 }
 
-/// The counts that mean something for `algorithm`, with the one that it is known by first.
-fn work(algorithm: Algorithm, counts: Counts) -> Vec<(&'static str, u64)> {
-    let (promotions, dominions) = (("promotions", counts.promotions), ("dominions", counts.dominions));
-    match algorithm {
-        Algorithm::Zielonka => vec![("calls", counts.calls)],
-        Algorithm::Promotion | Algorithm::PromotionPlus => vec![promotions, dominions],
-        Algorithm::DelayedPromotion => vec![promotions, ("delayed", counts.delayed), dominions],
-        Algorithm::Tangles | Algorithm::RecursiveTangles => vec![("tangles", counts.tangles), dominions],
-        _ => vec![("calls", counts.calls), ("tangles", counts.tangles)],
-    }
-}
-
 fn work_facts(algorithm: Algorithm, counts: Counts) -> Facts {
-    let named =
-        work(algorithm, counts).into_iter().fold(Facts::new(), |facts, (key, count)| facts.with(key, count));
-    named.with("steps", counts.steps)
+    let all = counts.named(algorithm).into_iter().chain([("steps", counts.steps)]);
+    all.fold(Facts::new(), |facts, (key, count)| facts.with(key, count))
 }
 
 fn solve(operands: &[&str], options: &Options) -> Result<Report> {
-    let flag = if options.has(&METHOD) {
-        options.refuse(&[&ALGORITHM], "does not go with --method").map(|()| &METHOD)?
-    } else {
-        &ALGORITHM
-    };
-    let choices = Vec::from_iter(
-        Algorithm::ALL.map(|(name, one)| (name, Some(one))).into_iter().chain([("all", None)]),
-    );
+    if options.has(&METHOD) {
+        options.refuse(&[&ALGORITHM], "does not go with --method")?;
+    }
+    let flag = if options.has(&METHOD) { &METHOD } else { &ALGORITHM };
+    let mut choices = Algorithm::ALL.map(|(name, one)| (name, Some(one))).to_vec();
+    choices.push(("all", None));
     let algorithm = options.choice(flag, &choices)?.unwrap_or(Some(Algorithm::Auto));
     options.path(&OUT).map(file::check_writable).transpose()?;
     let file = read_game(operands[0], options)?;
@@ -118,32 +103,25 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
         vertex.ok_or_else(|| typed.error(format!("the game has no vertex {typed}")))
     })?;
     let solved = parity::solve(game, algorithm, preprocess, &options.budget().for_search())?;
-    let (solution, start) = (&solved.value.solution, at.or(file.start).unwrap_or(0));
+    let solution = &solved.value.solution;
+    let start = at.or(file.start).unwrap_or(0);
     let winner = solution.winner(start);
+    let won = winner.map_or("not solved", |winner| ["won by Even", "won by Odd"][usize::from(winner)]);
     let mut facts = size(game)
         .and(regions(solution))
         .with("start", file.id(start))
-        .shown_as(format!(
-            "{}, {}",
-            file.id(start),
-            winner.map_or("not solved", |w| ["won by Even", "won by Odd"][usize::from(w)])
-        ))
+        .shown_as(format!("{}, {won}", file.id(start)))
         .with("winner", winner)
         .hidden()
         .with_some("repeated", Some(file.repeated).filter(|&count| count > 0))
         .and(work_facts(algorithm, solved.value.counts));
     if !options.has(&SUMMARY) {
         let vertices = || game.graph().vertices();
-        let dense = file.id(vertices().end - 1) == u64::from(vertices().end - 1);
-        facts = facts
-            .with("winners", Datum::list(vertices().map(|vertex| solution.winner(vertex))))
-            .hidden()
-            .with(
-                "strategy",
-                Datum::list(vertices().map(|vertex| solution.strategy(vertex).map(|next| file.id(next)))),
-            )
-            .hidden();
-        if !dense {
+        let winners = vertices().map(|vertex| solution.winner(vertex));
+        let moves = vertices().map(|vertex| solution.strategy(vertex).map(|next| file.id(next)));
+        facts = facts.with("winners", Datum::list(winners)).hidden();
+        facts = facts.with("strategy", Datum::list(moves)).hidden();
+        if !file.is_dense() {
             facts = facts.with("ids", Datum::list(vertices().map(|vertex| file.id(vertex)))).hidden();
         }
     }
@@ -164,58 +142,35 @@ fn solve(operands: &[&str], options: &Options) -> Result<Report> {
 }
 
 fn compare(game: &ParityGame, preprocess: bool, budget: &Budget) -> Result<Report> {
-    let (mut claim, mut records, mut found) = (Claim::proved("all"), Vec::new(), Facts::new());
-    let mut rows = vec![["method", "steps", "counts"].map(String::from).to_vec()];
-    for (name, algorithm) in Algorithm::ALL {
-        let solved = parity::solve(game, algorithm, preprocess, &budget.for_search())?;
-        let (counts, finished) = (solved.value.counts, solved.claim.status == Status::Proved);
-        let named = work(algorithm, counts).into_iter().map(|(key, count)| format!("{count} {key}"));
+    let mut claim = Claim::proved("all");
+    let mut found = Facts::new();
+    let (mut records, mut rows) = (Vec::new(), Vec::new());
+    for (algorithm, solved) in parity::compare(game, preprocess, budget)? {
+        let counts = solved.value.counts;
+        let finished = solved.claim.status == Status::Proved;
+        let named = counts.named(algorithm).into_iter().map(|(key, count)| format!("{count} {key}"));
         let named: Vec<String> = named.chain((!finished).then(|| "stopped".to_owned())).collect();
-        rows.push(vec![name.to_owned(), counts.steps.to_string(), named.join(", ")]);
-        records.push(
-            Facts::new().with("method", name).with("finished", finished).and(work_facts(algorithm, counts)),
-        );
+        rows.push(vec![algorithm.name().to_owned(), counts.steps.to_string(), named.join(", ")]);
+        let record = Facts::new().with("method", algorithm.name()).with("finished", finished);
+        records.push(record.and(work_facts(algorithm, counts)));
         if finished {
             found = regions(&solved.value.solution);
         }
         claim = claim.and(solved.claim);
-        if budget.is_interrupted() {
-            break;
-        }
     }
-    Ok(Report::new(claim, size(game).and(found).with("work", records).shown_as(table(rows))))
+    let wording = headed(&["method", "steps", "counts"], rows);
+    Ok(Report::new(claim, size(game).and(found).with("work", records).shown_as(wording)))
 }
 
 fn verdict(file: &GameFile, solution: &Solution, flaw: Option<Flaw>) -> Facts {
-    let facts = Facts::new().with("valid", flaw.is_none());
-    let id = |vertex: Vertex| file.id(vertex);
-    let (text, key, datum): (String, _, Datum) = match flaw {
-        None => return facts,
-        Some(Flaw::Unsolved(v)) => (format!("vertex {} has no winner", id(v)), "vertex", id(v).into()),
-        Some(Flaw::NoMove(v)) => {
-            (format!("the winner owns vertex {} and has no move", id(v)), "vertex", id(v).into())
-        }
-        Some(Flaw::NoSuchEdge(from, to)) => (
-            format!("the strategy takes {} -> {}, which is no edge", id(from), id(to)),
-            "edge",
-            vec![id(from), id(to)].into(),
-        ),
-        Some(Flaw::Leaves(from, to)) => (
-            format!("play can leave the winner's region by {} -> {}", id(from), id(to)),
-            "edge",
-            vec![id(from), id(to)].into(),
-        ),
-        Some(Flaw::Cycle(cycle)) => {
-            let [winner, loser] =
-                if solution.winner(cycle[0]) == Some(0) { ["Even", "Odd"] } else { ["Odd", "Even"] };
-            let text = format!(
-                "{loser} wins a cycle in {winner}'s region, with its top priority at vertex {}",
-                id(cycle[0])
-            );
-            (text, "cycle", Datum::list(cycle.into_iter().map(id)))
-        }
-    };
-    facts.with("flaw", text).with(key, datum)
+    let Some(flaw) = flaw else { return Facts::new().with("valid", true) };
+    let facts = Facts::new().with("valid", false).with("flaw", file.explain(&flaw, solution));
+    let id = |vertex| file.id(vertex);
+    match flaw {
+        Flaw::Unsolved(vertex) | Flaw::NoMove(vertex) => facts.with("vertex", id(vertex)),
+        Flaw::NoSuchEdge(from, to) | Flaw::Leaves(from, to) => facts.with("edge", vec![id(from), id(to)]),
+        Flaw::Cycle(cycle) => facts.with("cycle", Datum::list(cycle.into_iter().map(id))),
+    }
 }
 
 fn verify(operands: &[&str], options: &Options) -> Result<Report> {
@@ -224,14 +179,11 @@ fn verify(operands: &[&str], options: &Options) -> Result<Report> {
     }
     let file = read_game(operands[0], options)?;
     let solution = file.read_solution(&Input::read(operands[1], options.budget())?)?;
-    parity::verify(&file.game, &solution, options.budget()).map(|flaw| {
-        let passed = flaw.is_none();
-        let facts = verdict(&file, &solution, flaw).and(size(&file.game));
-        Report {
-            passed,
-            ..Report::new(Claim::proved("cycles"), if passed { facts.and(regions(&solution)) } else { facts })
-        }
-    })
+    let flaw = parity::verify(&file.game, &solution, options.budget())?;
+    let passed = flaw.is_none();
+    let facts = verdict(&file, &solution, flaw).and(size(&file.game));
+    let facts = if passed { facts.and(regions(&solution)) } else { facts };
+    Ok(Report { passed, ..Report::new(Claim::proved("cycles"), facts) })
 }
 
 fn two_counters(operands: &[&str], options: &Options) -> Result<Report> {
@@ -250,65 +202,33 @@ fn two_counters(operands: &[&str], options: &Options) -> Result<Report> {
     Ok(Report { facts: report.facts.clone().with("game", text.clone()), document: Some(text), ..report })
 }
 
-/// An algorithm leaves the table after a game that took it this many steps, which is some tenths of a second.
-const GROWTH_STEPS: u64 = 50_000_000;
-
 fn growth(bits: u32, options: &Options) -> Result<Report> {
-    let budget = options.budget().for_search();
-    let algorithms = &Algorithm::ALL[1..];
-    let (mut claim, mut sizes) = (Claim::proved("growth"), Vec::new());
-    let mut columns: Vec<Vec<Counts>> = vec![Vec::new(); algorithms.len()];
-    let running = |column: &Vec<Counts>| column.last().is_none_or(|last| last.steps < GROWTH_STEPS);
-    'sizes: for n in 1..=bits {
-        if !columns.iter().any(running) {
-            break;
-        }
-        let game = parity::two_counters(n, &budget.without_time_limit())?.game;
-        sizes.push(game.graph().size());
-        for (&(_, algorithm), column) in
-            algorithms.iter().zip(&mut columns).filter(|(_, column)| running(column))
-        {
-            let solved = parity::solve(&game, algorithm, false, &budget)?;
-            claim = claim.and(solved.claim);
-            if claim.status != Status::Proved {
-                break 'sizes;
-            }
-            column.push(solved.value.counts);
-        }
+    let Known { value: Growth { sizes, columns }, claim } =
+        parity::growth(bits, &options.budget().for_search())?;
+    let mut headings = vec!["N", "vertices"];
+    let mut by_name = Facts::new();
+    for (algorithm, column) in &columns {
+        headings.push(algorithm.name());
+        by_name = by_name.with(algorithm.name(), column.clone());
     }
-    if claim.status == Status::Proved && columns.iter().any(|column| column.len() < bits as usize) {
-        claim = claim.noting("a column ends after the first game that takes 50 million steps");
-    }
-    let names = || algorithms.iter().map(|(name, _)| *name);
-    let counts: Vec<Vec<u64>> = algorithms
-        .iter()
-        .zip(&columns)
-        .map(|(&(_, algorithm), column)| column.iter().map(|&counts| work(algorithm, counts)[0].1).collect())
-        .collect();
-    let header = ["N", "vertices"].into_iter().chain(names()).map(String::from).collect();
     let rows = sizes.iter().enumerate().map(|(row, size)| {
-        let cells = counts.iter().map(|column| column.get(row).map_or("-".to_owned(), u64::to_string));
+        let cells = columns.iter().map(|(_, column)| column.get(row).map_or("-".to_owned(), u64::to_string));
         [(row + 1).to_string(), size.to_string()].into_iter().chain(cells).collect()
     });
-    let by_name =
-        names().zip(&counts).fold(Facts::new(), |facts, (name, column)| facts.with(name, column.clone()));
     let facts = Facts::new()
         .with("work", by_name)
-        .shown_as(table([header].into_iter().chain(rows)))
+        .shown_as(headed(&headings, rows))
         .with("units", "calls for zielonka, promotions for pp, pp+ and dp, and tangles for tl and rtl")
-        .with("vertices", sizes.clone())
+        .with("vertices", sizes)
         .hidden();
     let figure = options.has(&PLOT).then(|| {
         // Algorithms with the same counts share a line, since one would hide the other.
-        let columns = Vec::from_iter(names().zip(&counts));
         let lines = columns.chunk_by(|a, b| a.1 == b.1).map(|same| {
-            let name = Vec::from_iter(same.iter().map(|column| column.0)).join(", ");
+            let name = Vec::from_iter(same.iter().map(|(algorithm, _)| algorithm.name())).join(", ");
             Series::line(name, (1..).map(f64::from).zip(same[0].1.iter().map(|&count| count as f64)))
         });
-        Figure::new(
-            "Work on the Two Counters games",
-            [Panel::chart(Axis::whole("bits"), Axis::log("calls, promotions or tangles"), lines)],
-        )
+        let panel = Panel::chart(Axis::whole("bits"), Axis::log("calls, promotions or tangles"), lines);
+        Figure::new("Work on the Two Counters games", [panel])
     });
     Ok(Report { figure, ..Report::new(claim, facts) })
 }

@@ -6,7 +6,7 @@ use mexlab_arenas::{
 };
 use mexlab_core::{Budget, Claim, Datum, Error, Facts, Result, Text};
 
-use super::{AT, or_stopped, table};
+use super::{AT, headed, or_stopped};
 use crate::{Options, Report, commands::Command, flags::Flag};
 
 const COST: Flag = Flag::valued(
@@ -83,13 +83,10 @@ fn run(operand: &str, options: &Options) -> Result<Report> {
             let facts = values(Some(&optimum.values), start.map(|v| optimum.values[v as usize]), options)?;
             Ok(Report::new(Claim::proved("bisection"), facts.with("strategy", optimum.strategy)))
         }
-        Kind::Requests => reduced(
-            &RequestResponse::read(keys)?,
-            RequestResponse::solve,
-            RequestResponse::cost,
-            keys,
-            options,
-        ),
+        Kind::Requests => {
+            let game = RequestResponse::read(keys)?;
+            reduced(&game, RequestResponse::solve, RequestResponse::cost, keys, options)
+        }
         Kind::Muller => reduced(&Muller::read(keys)?, Muller::solve, Muller::cost, keys, options),
         Kind::Faults => faults(keys, options),
     }
@@ -153,7 +150,7 @@ fn reduced<G: Memory>(
         });
     }
     let Machine { values: found, initial, states } = solve(game, &starts, &budget)?;
-    let header = ["state", "vertex", "next states"].map(String::from).to_vec();
+    let headings = ["state", "vertex", "next states"];
     let rows = states.iter().enumerate().map(|(index, state)| {
         vec![index.to_string(), state.vertex.to_string(), Datum::from(state.next.clone()).to_string()]
     });
@@ -162,11 +159,7 @@ fn reduced<G: Memory>(
     let facts = values(start.is_none().then_some(&found), start.map(|_| found[0]), options)?
         .with("initial", initial)
         .with("strategy", Datum::list(records))
-        .shown_as(if states.is_empty() {
-            "none".to_owned()
-        } else {
-            table([header].into_iter().chain(rows))
-        });
+        .shown_as(if states.is_empty() { "none".to_owned() } else { headed(&headings, rows) });
     Ok(Report::new(Claim::proved("reduction"), facts))
 }
 
@@ -176,11 +169,9 @@ fn faults(keys: &mut Description, options: &Options) -> Result<Report> {
     let start = start(keys, game.size(), options)?;
     keys.finish("a game with faults")?;
     let found = game.solve(options.budget())?;
-    let survives = |values: &[Cost]| {
-        Datum::list(
-            values.iter().map(|value| value.map_or(Some(cost(None)), |v| v.checked_sub(1).map(Datum::from))),
-        )
-    };
+    let one_less =
+        |value: &Cost| value.map_or(Some(cost(None)), |faults| faults.checked_sub(1).map(Datum::from));
+    let survives = |values: &[Cost]| Datum::list(values.iter().map(one_less));
     let facts = values(Some(&found.values), start.map(|vertex| found.values[vertex as usize]), options)?
         .with("survives", survives(&found.values))
         .with("strategy", found.sup.strategy)

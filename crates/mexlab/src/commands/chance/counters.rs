@@ -1,10 +1,18 @@
 //! `chance counters`: clearing times, matches and equilibria.
 
-use mexlab_chance::counters::{Allocation, Boxes, Contest, MOST_COUNTERS, Rules, states};
+use mexlab_chance::{
+    counters::{Allocation, Boxes, Contest, MOST_COUNTERS, Rules, states},
+    number::Number,
+};
+use mexlab_core::{Claim, Datum, Error, Facts, Result};
 use mexlab_plot::{Axis, Cells, Figure, Panel, Raster, Series};
 
-use super::*;
-use crate::flags::PLOT;
+use super::{EXACT, LAW, answer, chart, count, exact, fraction, law, learn, mixed, real, small};
+use crate::{
+    Options, Report,
+    commands::Command,
+    flags::{Flag, PLOT},
+};
 
 const P: Flag = Flag::valued("p", "P1,P2,...", "The probabilities of the boxes");
 const Q: Flag = Flag::valued("q", "Q1,Q2,...", "The second player's own probabilities, with separate throws");
@@ -30,9 +38,6 @@ pub(super) const COMMAND: Command = Command {
 /// Unasked, fractions are used up to this many positions.
 const EXACT_UNASKED: f64 = 20_000.0;
 
-/// Unasked, best replies are sought while the allocations times the positions of a match stay below this.
-const REPLIES_UNASKED: f64 = 1e7;
-
 fn run(options: &Options, report: &mut Report) -> Result<()> {
     let (boxes, other) = (options.need(&P, Boxes::read)?, options.read(&Q, Boxes::read)?);
     let separate =
@@ -57,22 +62,15 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         (Some(first), Some(second)) => {
             options.refuse(&[&COUNTERS], "does not go with both --first and --second")?;
             play(&rules, first, second, options, report)?;
-            laws(
-                &[("law", "first", &rules.boxes, first), ("second_law", "second", theirs, second)],
-                options,
-                report,
-            )
+            let both = [("law", "first", &rules.boxes, first), ("second_law", "second", theirs, second)];
+            laws(&both, options, report)
         }
         (Some(given), None) | (None, Some(given)) => {
             let boxes = if first.is_some() { &rules.boxes } else { theirs };
             time(boxes, given, options, report)?;
             laws(&[("law", "", boxes, given)], options, report)?;
             let total = counters.unwrap_or(given.iter().sum());
-            let choices: f64 = (1..given.len()).map(|at| (total + at) as f64 / at as f64).product();
-            if counters.is_some()
-                || options.has(&THROWS)
-                || choices * rules.states(given, given) <= REPLIES_UNASKED
-            {
+            if counters.is_some() || options.has(&THROWS) || rules.replies_are_quick(given, total) {
                 let (best, payoff) =
                     Contest::new(&rules, total, options.budget())?.best_replies(first.is_none(), given)?;
                 learn(report, Facts::new().with("best_replies", best).and(exact("reply_payoff", &payoff)));
@@ -95,13 +93,11 @@ fn play(
 ) -> Result<()> {
     let exactly = options.has(&EXACT) || rules.states(first, second) <= EXACT_UNASKED;
     for (key, scores) in [("win", [1, 0, 0]), ("draw", [0, 1, 0]), ("loss", [0, 0, 1])] {
-        learn(
-            report,
-            match exactly {
-                true => exact(key, &rules.score(first, second, scores, options.budget())?),
-                false => real(key, rules.score(first, second, scores, options.budget())?),
-            },
-        );
+        let chance = match exactly {
+            true => exact(key, &rules.score(first, second, scores, options.budget())?),
+            false => real(key, rules.score(first, second, scores, options.budget())?),
+        };
+        learn(report, chance);
     }
     learn(report, if exactly { Facts::new() } else { small("tolerance", 1e-9) });
     Ok(())
@@ -128,13 +124,11 @@ fn laws(
         let terms = boxes.law(counters, options.budget())?;
         learn(report, if options.has(&LAW) { law(key, &terms) } else { Facts::new() });
         let visible = terms.iter().map(|term| term.1).fold(0.0, f64::max) / 1000.0;
-        series.push(Series::line(
-            *name,
-            terms.iter().filter(|term| term.1 > visible).map(|term| (term.0 as f64, term.1)),
-        ));
+        let points = terms.iter().filter(|term| term.1 > visible).map(|term| (term.0 as f64, term.1));
+        series.push(Series::line(*name, points));
     }
-    let panel = Panel::chart(Axis::whole("throws"), Axis::real("probability"), series);
-    report.figure = options.has(&PLOT).then(|| Figure::new("The time to clear the boxes", [panel]));
+    let axes = [Axis::whole("throws"), Axis::real("probability")];
+    chart(report, options, "The time to clear the boxes", axes, series);
     Ok(())
 }
 
@@ -164,11 +158,9 @@ fn contest(rules: &Rules, counters: usize, options: &Options, report: &mut Repor
     if options.has(&MATRIX) || options.has(&PLOT) {
         let matrix = contest.matrix()?;
         let cells = Cells::Scale(matrix.iter().flatten().map(Number::near).collect(), "payoff".to_owned());
-        let axes = (
-            Axis::whole("second allocation, in dictionary order"),
-            Axis::whole("first allocation").reversed(),
-        );
-        let panel = Panel::raster(axes.0, axes.1, Raster::new(cells, matrix.len())).square();
+        let across = Axis::whole("second allocation, in dictionary order");
+        let down = Axis::whole("first allocation").reversed();
+        let panel = Panel::raster(across, down, Raster::new(cells, matrix.len())).square();
         report.figure =
             options.has(&PLOT).then(|| Figure::new(format!("The payoffs with {counters} counters"), [panel]));
         if options.has(&MATRIX) {

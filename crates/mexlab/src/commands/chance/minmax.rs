@@ -1,14 +1,18 @@
 //! `chance minmax`: single boards, Bob's chance, and where it turns.
 
 use mexlab_chance::{
-    minmax::{Game, Variant},
-    number::ratio,
+    minmax::{MinMax, Threshold, TurningPoints, Variant},
+    number::Number,
 };
-use mexlab_core::{Source, Status};
-use mexlab_plot::{Axis, Figure, Panel, Series};
+use mexlab_core::{Claim, Error, Facts, Fraction, Result, Source, Status};
+use mexlab_plot::{Axis, Series};
 
-use super::*;
-use crate::flags::PLOT;
+use super::{EXACT, answer, chart, drawn, estimate, learn, pair, read_bits, real, sampler, small};
+use crate::{
+    Options, Report,
+    commands::Command,
+    flags::{Flag, PLOT, SEED},
+};
 
 const ROUNDS: Flag = Flag::valued("rounds", "N", "The number of moves of each player");
 const P: Flag =
@@ -42,59 +46,46 @@ const EXACT_UNASKED: f64 = 100.0;
 fn run(name: &str, options: &Options, report: &mut Report) -> Result<()> {
     let variant = Variant::read(Source::new(name).text())?;
     let rounds = options.need(&ROUNDS, |typed| typed.bounded("the number of rounds", 0, 10_000))? as usize;
-    let (game, p, budget) =
-        (Game { variant, rounds }, options.read(&P, |typed| typed.probability())?, options.budget());
+    let game = MinMax { variant, rounds };
+    let p = options.read(&P, |typed| typed.probability())?;
     if options.has(&LABELS) || options.has(&BOARD) {
         return board(game, p, options, report);
     }
     if p.is_none() {
         options.refuse(&[&EXACT], "needs a probability --p")?;
     }
-    let title = format!("The random min-max game {name}");
-    let figure = |series: Vec<Series>| {
-        let panel = Panel::chart(
-            Axis::real("p, the chance that an outcome is Bob's"),
-            Axis::real("the chance that Bob wins"),
-            series,
-        );
-        options.has(&PLOT).then(|| Figure::new(&title, [panel]))
-    };
-    if options.has(&SAMPLES) || options.has(&SEED) || rounds > variant.most_computed() {
+    let series = if options.has(&SAMPLES) || options.has(&SEED) || rounds > variant.most_computed() {
         options.refuse(&[&EXACT, &POLYNOMIAL], "does not go with sampling, which a large game needs")?;
-        report.figure = figure(sample(game, p, options, report)?);
-        return Ok(());
-    }
-    let curve = game.curve(budget)?;
-    if let Some(p) = &p {
-        learn(
-            report,
-            match options.has(&EXACT) || game.outcomes() <= EXACT_UNASKED {
-                true => game
-                    .exact(p, budget)
-                    .map(|chance| real("probability", chance.near()).with("exact", chance))?,
-                false => real("probability", curve.at(p)?).and(small("tolerance", 1e-15)),
-            },
-        );
+        sample(game, p, options, report)?
     } else {
-        let median = curve.point(0.5)?;
-        learn(report, real("median", median));
-        learn(report, transition(curve.point(0.1)?, curve.point(0.9)?).and(small("tolerance", 1e-9)));
-        threshold(game, median, options, report)?;
+        compute(game, p, options, report)?
+    };
+    let axes = [Axis::real("p, the chance that an outcome is Bob's"), Axis::real("the chance that Bob wins")];
+    chart(report, options, &format!("The random min-max game {name}"), axes, series);
+    Ok(())
+}
+
+fn compute(game: MinMax, p: Option<Fraction>, options: &Options, report: &mut Report) -> Result<Vec<Series>> {
+    let budget = options.budget();
+    let curve = game.curve(budget)?;
+    match &p {
+        Some(p) if options.has(&EXACT) || game.outcomes() <= EXACT_UNASKED => {
+            let chance = game.exact(p, budget)?;
+            learn(report, real("probability", chance.near()).with("exact", chance));
+        }
+        Some(p) => learn(report, real("probability", curve.at(p)?).and(small("tolerance", 1e-15))),
+        None => {
+            let median = curve.point(0.5)?;
+            learn(report, real("median", median));
+            learn(report, transition(curve.point(0.1)?, curve.point(0.9)?).and(small("tolerance", 1e-9)));
+            learn(report, game.threshold(median, budget)?.map(threshold).unwrap_or_default());
+        }
     }
     if options.has(&POLYNOMIAL) {
         learn(report, Facts::new().with("counts", game.counts(budget)?));
     }
-    if options.has(&PLOT) {
-        let mut sizes = Vec::from_iter((1..=4).map(|quarter| (rounds * quarter).div_ceil(4)));
-        sizes.dedup();
-        let line = |rounds| {
-            let curve = Game { variant, rounds }.curve(budget)?;
-            let points = (0..=100).map(|at| Ok((f64::from(at) / 100.0, curve.at(&ratio(at, 100_u8))?)));
-            Ok(Series::line(format!("n = {rounds}"), points.collect::<Result<Vec<_>>>()?))
-        };
-        report.figure = figure(sizes.into_iter().map(line).collect::<Result<_>>()?);
-    }
-    Ok(())
+    let line = |game: MinMax| Ok(Series::line(format!("n = {}", game.rounds), game.by_percent(budget)?));
+    game.quarters().into_iter().filter(|_| options.has(&PLOT)).map(line).collect()
 }
 
 fn transition(low: f64, high: f64) -> Facts {
@@ -107,52 +98,37 @@ fn transition(low: f64, high: f64) -> Facts {
         .shown_as(format!("{:.6}", high - low))
 }
 
-/// The threshold of the tree, or where the medians of a row game seem to head.
-fn threshold(game: Game, median: f64, options: &Options, report: &mut Report) -> Result<()> {
-    let step = game.rounds / 6;
-    if game.variant == Variant::Tree {
-        learn(report, real("threshold", (3.0 - 5_f64.sqrt()) / 2.0));
-    } else if step > 0 {
-        let earlier = |back| Game { rounds: game.rounds - back, ..game }.curve(options.budget())?.point(0.5);
-        let (before, first) = (earlier(step)?, earlier(2 * step)?);
-        let geometric = median - (median - before).powi(2) / (median - 2.0 * before + first);
-        let harmonic = median + (median - before) * (game.rounds - step) as f64 / step as f64;
-        let (low, high) = (geometric.min(harmonic), geometric.max(harmonic));
-        let facts = Facts::new().with("threshold_estimate", pair(low, high));
-        let facts = facts.shown_as(format!("{low:.3} to {high:.3}, by extrapolating medians"));
-        learn(report, facts.with("threshold_status", Status::Observed.to_string()));
+fn threshold(threshold: Threshold) -> Facts {
+    match threshold {
+        Threshold::Exact(p) => real("threshold", p),
+        Threshold::Extrapolated { low, high } => Facts::new()
+            .with("threshold_estimate", pair(low, high))
+            .shown_as(format!("{low:.3} to {high:.3}, by extrapolating medians"))
+            .with("threshold_status", Status::Observed.to_string()),
     }
-    Ok(())
 }
 
-fn sample(game: Game, p: Option<Fraction>, options: &Options, report: &mut Report) -> Result<Vec<Series>> {
-    let cost = game.outcomes().max((game.rounds as f64).powi(3) / 10.0);
-    let sampler = sampler(options, &SAMPLES, (1e9 / cost).clamp(100.0, 10_000.0) as u64)?;
+fn sample(game: MinMax, p: Option<Fraction>, options: &Options, report: &mut Report) -> Result<Vec<Series>> {
+    let sampler = sampler(options, &SAMPLES, game.usual_samples())?;
     report.claim = Claim::new(Status::Estimated, "sampling");
     let found = game.sample(sampler, options.budget())?;
-    let (roots, count) = (&found.value, found.value.len());
-    let chance = |p: f64| Estimate::share(roots.partition_point(|&root| root < p), count);
-    let point = |share: f64| roots[((share * count as f64) as usize).min(count - 1)];
+    let points = TurningPoints(&found.value);
     if let Some(p) = p {
-        learn(report, estimate("probability", chance(p.near())));
+        learn(report, estimate("probability", points.chance(p.near())));
     } else {
-        // The rank of the true median has the standard deviation sqrt(count)/2.
-        let reach = 1.0 / (count as f64).sqrt();
-        let median =
-            Estimate { mean: point(0.5), standard_error: (point(0.5 + reach) - point(0.5 - reach)) / 4.0 };
-        learn(report, estimate("median", median).and(transition(point(0.1), point(0.9))));
+        learn(report, estimate("median", points.median()));
+        learn(report, transition(points.quantile(0.1), points.quantile(0.9)));
     }
-    learn(report, drawn(count, sampler));
-    report.claim = found.claim.clone();
-    let places = (0..=40).map(|at| roots[0] + (roots[count - 1] - roots[0]) * f64::from(at) / 40.0);
-    let line = Series::line(
-        format!("n = {}, with standard errors", game.rounds),
-        places.clone().map(|p| (p, chance(p).mean)),
-    );
-    Ok(vec![line.with_errors(places.map(|p| chance(p).standard_error))])
+    learn(report, drawn(found.value.len(), sampler));
+    report.claim = found.claim;
+    let (first, last) = (points.quantile(0.0), points.quantile(1.0));
+    let places = (0..=40).map(|at| first + (last - first) * f64::from(at) / 40.0);
+    let name = format!("n = {}, with standard errors", game.rounds);
+    let line = Series::line(name, places.clone().map(|p| (p, points.chance(p).mean)));
+    Ok(vec![line.with_errors(places.map(|p| points.chance(p).standard_error))])
 }
 
-fn board(game: Game, p: Option<Fraction>, options: &Options, report: &mut Report) -> Result<()> {
+fn board(game: MinMax, p: Option<Fraction>, options: &Options, report: &mut Report) -> Result<()> {
     options.refuse(&[&EXACT, &POLYNOMIAL, &SAMPLES, &PLOT], "does not go with a single board")?;
     let labels = if options.has(&LABELS) {
         options.refuse(&[&P, &BOARD, &SEED], "does not go with --labels")?;

@@ -12,12 +12,13 @@ use mexlab_chance::{
     number::Number,
     sampler::{Estimate, Sampler},
 };
-use mexlab_core::{Claim, Datum, Error, Facts, Fraction, Result, Text};
+use mexlab_core::{Claim, Datum, Facts, Fraction, Result, Text};
+use mexlab_plot::{Axis, Figure, Panel, Series};
 
 use super::Command;
 use crate::{
     Options, Report,
-    flags::{Flag, SEED},
+    flags::{Flag, PLOT},
 };
 
 pub(super) const COMMANDS: &[Command] =
@@ -37,6 +38,11 @@ fn answer(method: &'static str, work: impl FnOnce(&mut Report) -> Result<()>) ->
 
 fn learn(report: &mut Report, facts: Facts) {
     report.facts = std::mem::take(&mut report.facts).and(facts);
+}
+
+/// Gives the report a chart, if a plot was asked for.
+fn chart(report: &mut Report, options: &Options, title: &str, [x, y]: [Axis; 2], series: Vec<Series>) {
+    report.figure = options.has(&PLOT).then(|| Figure::new(title, [Panel::chart(x, y, series)]));
 }
 
 fn count(options: &Options, flag: &Flag, range: RangeInclusive<u64>) -> Result<Option<u64>> {

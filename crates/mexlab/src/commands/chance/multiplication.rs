@@ -2,13 +2,19 @@
 
 use mexlab_chance::{
     matrix::Equilibrium,
-    multiplication::{Game, Guarantee, Table, read_strategy},
+    multiplication::{Guarantee, MOST_DIGITS, Multiplication, Table, mantissa_distribution, read_strategy},
+    number::Number,
+    sampler::Sampler,
 };
-use mexlab_core::{Source, Status, file};
-use mexlab_plot::{Axis, Figure, Panel, Series};
+use mexlab_core::{Claim, Datum, Error, Facts, Fraction, Result, Source, Status, Text, file};
+use mexlab_plot::{Axis, Series};
 
-use super::*;
-use crate::flags::PLOT;
+use super::{answer, chart, count, drawn, exact, fraction, learn, mixed, real, small};
+use crate::{
+    Options, Report,
+    commands::Command,
+    flags::{Flag, PLOT, SEED},
+};
 
 const BASE: Flag = Flag::valued("base", "B", "The base [default: 10]");
 const WINS: Flag = Flag::valued(
@@ -45,11 +51,6 @@ pub(super) const COMMAND: Command = Command {
     run: |_, options| answer("benford", |report| run(options, report)),
 };
 
-/// The Benford strategy is swept if its numbers, times the winning intervals, are at most this many.
-const MOST_SWEPT: u64 = 1_000_000;
-
-const MOST_DIGITS: u32 = 1000;
-
 fn run(options: &Options, report: &mut Report) -> Result<()> {
     let payout =
         options.read(&PAYOUT, |typed| typed.positive_fraction("the payout"))?.map(|payout| payout.near());
@@ -77,8 +78,8 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     }
     let (base, budget) = (count(options, &BASE, 2..=1_000_000)?.unwrap_or(10), options.budget());
     let game = match options.has(&WINS) || base < 4 {
-        true => options.need(&WINS, |typed| Game::read(base, typed))?,
-        false => Game::read(base, Source::new("1,2,3").text())?,
+        true => options.need(&WINS, |typed| Multiplication::read(base, typed))?,
+        false => Multiplication::read(base, Source::new("1,2,3").text())?,
     };
     let mut modes = [&DIGITS, &BENFORD, &TOLERANCE, &STRATEGY].into_iter().filter(|flag| options.has(flag));
     if let (Some(first), Some(second)) = (modes.next(), modes.next()) {
@@ -86,8 +87,7 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     }
     let length = count(options, &BENFORD, 1..=MOST_DIGITS.into())?.map(|digits| digits as u32);
     let length = length.or(options.read(&TOLERANCE, |typed| {
-        let tolerance = typed.positive_fraction("the tolerance")?.near();
-        let enough = (1..=MOST_DIGITS).find(|&digits| game.benford_error(digits) <= tolerance);
+        let enough = game.digits_within(typed.positive_fraction("the tolerance")?.near());
         enough.ok_or_else(|| typed.error(format!("this needs more than {MOST_DIGITS} digits")))
     })?);
     if length.is_none() {
@@ -101,11 +101,8 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         let found = game.solve(digits, &budget.for_search())?;
         learn(report, solved(&found.value).and(real("benford_value", game.value())).and(strategies(&found)));
         for (name, strategy) in [("casino", found.first), ("player", found.second)] {
-            series.push(staircase(
-                name,
-                base,
-                strategy.iter().map(|(number, weight)| (*number as f64, weight.near())),
-            ));
+            let choices = strategy.iter().map(|(number, weight)| (*number as f64, weight.near()));
+            series.push(Series::line(name, mantissa_distribution(base, choices)));
         }
     } else {
         learn(report, odds(game.value()));
@@ -113,49 +110,36 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     if let Some(strategy) = options.read(&STRATEGY, read_strategy)? {
         report.claim = Claim::proved("sweep");
         learn(report, guarantee(game.guarantee(&strategy, budget)?, exact));
-        series.push(staircase(
-            "strategy",
-            base,
-            strategy.iter().map(|(number, weight)| (number.to_f64().value(), weight.near())),
-        ));
+        let choices = strategy.iter().map(|(number, weight)| (number.to_f64().value(), weight.near()));
+        series.push(Series::line("strategy", mantissa_distribution(base, choices)));
     }
     if let Some(digits) = length {
-        learn(
-            report,
-            Facts::new().with("digits", digits).and(small("tolerance", game.benford_error(digits))),
-        );
-        if game
-            .numbers(digits)
-            .is_ok_and(|numbers| numbers.end * game.intervals().len().max(1) as u64 <= MOST_SWEPT)
-        {
-            report.claim = Claim::proved("sweep");
-            learn(
-                report,
-                guarantee(game.guarantee(&game.benford(digits, budget)?, budget)?, |key, chance| {
-                    real(key, *chance)
-                }),
-            );
-        }
-        if options.has(&SAMPLES) || options.has(&SEED) {
-            let sampler = Sampler {
-                samples: count(options, &SAMPLES, 1..=1 << 40)?.unwrap_or(10),
-                seed: options.seed()?,
-            };
-            let numbers = game.sample(digits, sampler, budget)?;
-            learn(
-                report,
-                Facts::new().with("numbers", numbers.value.clone()).and(drawn(numbers.value.len(), sampler)),
-            );
-            if numbers.claim.status == Status::Unknown {
-                report.claim = numbers.claim;
-            }
-        }
+        benford(&game, digits, options, report)?;
     }
     let shares = (0..=100).map(|at| f64::from(at) / 100.0);
     series.push(Series::line("Benford's law", shares.map(|share| ((base as f64).powf(share), share))));
-    let panel = Panel::chart(Axis::real("mantissa"), Axis::real("cumulative probability"), series);
-    report.figure =
-        options.has(&PLOT).then(|| Figure::new(format!("The multiplication game in base {base}"), [panel]));
+    let axes = [Axis::real("mantissa"), Axis::real("cumulative probability")];
+    chart(report, options, &format!("The multiplication game in base {base}"), axes, series);
+    Ok(())
+}
+
+fn benford(game: &Multiplication, digits: u32, options: &Options, report: &mut Report) -> Result<()> {
+    learn(report, Facts::new().with("digits", digits).and(small("tolerance", game.benford_error(digits))));
+    if game.can_sweep(digits) {
+        report.claim = Claim::proved("sweep");
+        let found = game.benford_guarantee(digits, options.budget())?;
+        learn(report, guarantee(found, |key, chance| real(key, *chance)));
+    }
+    if options.has(&SAMPLES) || options.has(&SEED) {
+        let samples = count(options, &SAMPLES, 1..=1 << 40)?.unwrap_or(10);
+        let sampler = Sampler { samples, seed: options.seed()? };
+        let numbers = game.sample(digits, sampler, options.budget())?;
+        let count = numbers.value.len();
+        learn(report, Facts::new().with("numbers", numbers.value).and(drawn(count, sampler)));
+        if numbers.claim.status == Status::Unknown {
+            report.claim = numbers.claim;
+        }
+    }
     Ok(())
 }
 
@@ -175,18 +159,4 @@ fn strategies<T: Into<Datum> + Clone>(found: &Equilibrium<T>) -> Facts {
 fn guarantee<T>(found: Guarantee<T>, chance: impl Fn(&'static str, &T) -> Facts) -> Facts {
     let least = chance("least", &found.least.0).with("player_reply", found.least.1);
     least.and(chance("greatest", &found.greatest.0)).with("casino_reply", found.greatest.1)
-}
-
-/// The distribution function of the mantissa of a strategy.
-fn staircase(name: &str, base: u64, choices: impl Iterator<Item = (f64, f64)>) -> Series {
-    let base = base as f64;
-    let mut steps = Vec::from_iter(
-        choices.map(|(number, weight)| (number / base.powf((number.log(base) + 1e-12).floor()), weight)),
-    );
-    steps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let corners = steps.into_iter().scan(0.0, |total, (place, weight)| {
-        *total += weight;
-        Some([(place, *total - weight), (place, *total)])
-    });
-    Series::line(name, corners.flatten().chain([(base, 1.0)]))
 }

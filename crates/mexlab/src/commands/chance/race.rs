@@ -1,11 +1,15 @@
 //! `chance coin-race`: the first player's chance, and the coin that suits him least.
 
-use mexlab_chance::race::Race;
-use mexlab_core::Status;
-use mexlab_plot::{Axis, Figure, Panel, Series};
+use mexlab_chance::{number::Number, race::Race};
+use mexlab_core::{Claim, Datum, Facts, Fraction, Result, Status};
+use mexlab_plot::{Axis, Series};
 
-use super::*;
-use crate::flags::PLOT;
+use super::{EXACT, LAW, answer, chart, fraction, law, learn, listing, pair, real, small};
+use crate::{
+    Options, Report,
+    commands::Command,
+    flags::{Flag, PLOT},
+};
 
 const TARGET: Flag = Flag::valued("target", "N", "The points that win; without it, only the limit is given");
 const ALPHA: Flag = Flag::valued("alpha", "A", "The points for tails [default: 1]");
@@ -24,9 +28,6 @@ pub(super) const COMMAND: Command = Command {
     run: |_, options| answer("polynomial", |report| run(options, report)),
 };
 
-/// Unasked, the polynomial is found for races of up to this many tosses.
-const EXACT_UNASKED: usize = 200;
-
 fn run(options: &Options, report: &mut Report) -> Result<()> {
     let score = |flag: &Flag| options.read(flag, |typed| typed.positive_fraction("a score"));
     let (alpha, beta) = (score(&ALPHA)?.unwrap_or(Fraction::ONE), score(&BETA)?.unwrap_or(Fraction::ONE));
@@ -36,18 +37,17 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
     if !options.has(&TARGET) {
         options.refuse(&[&P, &EXACT, &LAW, &PLOT], "needs a --target")?;
         learn(report, limit);
-        report.claim = Claim::formula("asymptotic", "four pairs of scores at targets up to 10000");
+        report.claim = Race::limit_claim();
         return Ok(());
     }
-    let (p, budget, (fewest, most)) =
-        (options.read(&P, |typed| typed.probability())?, options.budget(), race.tosses());
+    let p = options.read(&P, |typed| typed.probability())?;
+    let budget = options.budget();
+    let (fewest, most) = race.tosses();
     if p.is_none() {
         options.refuse(&[&LAW], "needs a bias --p")?;
     }
     learn(report, Facts::new().with("tosses", pair(fewest, most)).shown_as(format!("{fewest} to {most}")));
-    let polynomial = (most <= EXACT_UNASKED || fewest == most && most < 5000 || options.has(&EXACT))
-        .then(|| race.polynomial(budget));
-    let polynomial = polynomial.transpose()?;
+    let polynomial = (race.is_short() || options.has(&EXACT)).then(|| race.polynomial(budget)).transpose()?;
     if let Some(p) = &p {
         if let Some(polynomial) = &polynomial {
             budget.admit(1e3 * (most * p.to_string().len()) as f64, "the exact chance")?;
@@ -77,13 +77,11 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         }
         race.scan_minima(budget)?
     };
-    match minima.iter().min_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some(&(bias, least)) => learn(report, real("best_bias", bias).and(real("minimum", least))),
-        None => learn(
-            report,
-            Facts::new().with("best_bias", Datum::Null).shown_as("any").and(real("minimum", 1.0)),
-        ),
-    }
+    let best = match minima.iter().min_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some(&(bias, least)) => real("best_bias", bias).and(real("minimum", least)),
+        None => Facts::new().with("best_bias", Datum::Null).shown_as("any").and(real("minimum", 1.0)),
+    };
+    learn(report, best);
     if p.is_some() && polynomial.is_none() {
         learn(report, Facts::new().with("minimum_status", Status::Observed.to_string()));
     }
@@ -94,14 +92,10 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         // A long race leaps to 1 at the very ends, which would flatten the rest.
         let cells = if polynomial.is_some() { 0..=400 } else { 4..=396 };
         let curve = cells.map(|at| f64::from(at) / 400.0).map(|p| Ok((p, race.chance(p, budget)?)));
-        let series = [
-            Series::line("chance", curve.collect::<Result<Vec<_>>>()?),
-            Series::dots("local minima", minima),
-        ];
-        let panel =
-            Panel::chart(Axis::real("probability of heads"), Axis::real("the first player's chance"), series);
-        report.figure =
-            Some(Figure::new(format!("The coin race to {target}: alpha = {alpha}, beta = {beta}"), [panel]));
+        let curve = Series::line("chance", curve.collect::<Result<Vec<_>>>()?);
+        let title = format!("The coin race to {target}: alpha = {alpha}, beta = {beta}");
+        let axes = [Axis::real("probability of heads"), Axis::real("the first player's chance")];
+        chart(report, options, &title, axes, vec![curve, Series::dots("local minima", minima)]);
     }
     Ok(())
 }
