@@ -227,7 +227,8 @@ impl Walk {
         rows: usize,
         more: usize,
     ) -> u64x8<S> {
-        let (Question { boundary, misere, .. }, zero) = (self.question, u64x8::splat(simd, 0));
+        let Question { boundary, misere, .. } = self.question;
+        let zero = u64x8::splat(simd, 0);
         let from = self.first + rows;
         let taken = lengthened(&mut self.taken, more);
         let pairing = Ending { boundary, misere, start: &[] }.pairing(&[least[0] as usize]);

@@ -22,7 +22,7 @@ pub struct TopEntails {
     /// The values backwards, flush with the end.
     reversed: Vec<u16>,
     /// For each nimber that a split could have, a heap and whether the mover entailed to it wins beside it.
-    settled: Vec<(usize, bool)>,
+    latest: Vec<(usize, bool)>,
 }
 
 impl TopEntails {
@@ -75,7 +75,7 @@ impl TopEntails {
     fn extend<S: Simd>(&mut self, simd: S, count: usize, budget: &Budget) -> Result<()> {
         let mut seen = [false; 1 << 16];
         for heap in self.computed()..self.computed() + count {
-            let ((left, right), bound) = (self.splits(heap), self.settled.len());
+            let ((left, right), bound) = (self.splits(heap), self.latest.len());
             seen[..bound].fill(false);
             let noted = note_first(left, right, &mut seen, bound);
             // Beside a nimber that no split has, the tops are taken in turn to the end.
@@ -84,8 +84,8 @@ impl TopEntails {
                 let (left, right) = self.splits(heap);
                 let wins = seen
                     || occurs(simd, &left[noted..], &right[noted..], rest as u16)
-                    || !self.wins(simd, heap - 1, rest as u16, self.settled[rest], budget)?;
-                self.settled[rest] = (heap, wins);
+                    || !self.wins(simd, heap - 1, rest as u16, self.latest[rest], budget)?;
+                self.latest[rest] = (heap, wins);
                 if !wins {
                     value = rest as u16;
                     break;
@@ -97,7 +97,7 @@ impl TopEntails {
                         "the value of heap {heap} is past the limit of 8,191"
                     )));
                 }
-                self.settled.resize((2 * bound).max(1), (heap, heap % 2 == 1));
+                self.latest.resize((2 * bound).max(1), (heap, heap % 2 == 1));
             }
             self.values.push(value);
             let mirror = self.reversed.len() - 1 - heap;
@@ -144,7 +144,7 @@ impl TopEntails {
             let split = |part| Move { place, kind: Kind::Quiet, leaves: vec![part, heap - part] };
             moves.extend((1..=heap / 2).filter(wins).map(split));
             let opponent_wins = match rest {
-                Affine::Nimber(rest) if (rest as usize) < self.settled.len() => {
+                Affine::Nimber(rest) if (rest as usize) < self.latest.len() => {
                     dispatch!(Level::new(), simd => self.wins(simd, heap - 1, rest as u16, (0, false), budget))?
                 }
                 _ => heap.is_multiple_of(2),

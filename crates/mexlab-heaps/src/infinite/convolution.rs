@@ -74,8 +74,8 @@ impl<'a> Convolution<'a> {
             self.stage.leaf.finish(layer, blocked);
             return task.advance((blocked.len() * BLOCK_BITS) as u64);
         }
-        let (start, (first, second)) =
-            (layer.done, blocked.split_at_mut(blocked.len().next_power_of_two() / 2));
+        let start = layer.done;
+        let (first, second) = blocked.split_at_mut(blocked.len().next_power_of_two() / 2);
         self.solve(layer, first, task)?;
         self.cross(layer, start, second)?;
         self.solve(layer, second, task)

@@ -261,7 +261,8 @@ impl Table<'_> {
         let mut engines = Engines::new(stage);
         let mut layer = Layer::new(stage.to);
         let mut used = self.method;
-        let (ended, mut taken) = (self.ended(stage), vec![0; (stage.to - stage.from) / 64]);
+        let ended = self.ended(stage);
+        let mut taken = vec![0; (stage.to - stage.from) / 64];
         // Progress is counted in heaps that have their value, so the engines' own count goes unseen.
         let unseen = self.budget.clone().with_progress(|_| {}).task("heaps", None);
         values.resize(stage.to, 0);

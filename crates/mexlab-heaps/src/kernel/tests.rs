@@ -78,7 +78,7 @@ proptest! {
 }
 
 #[test]
-fn strides_settle_every_pair_of_short_moves() {
+fn strides_resolve_every_pair_of_short_moves() {
     let mut random = fastrand::Rng::with_seed(1);
     for (least, second) in (1..64).flat_map(|least| (least..64).map(move |second| (least, second))) {
         let moves = 1 << least | 1 << second;

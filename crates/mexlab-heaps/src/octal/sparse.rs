@@ -107,7 +107,8 @@ impl Sparse {
     #[inline(always)]
     fn extend_with<S: Simd>(&mut self, simd: S, len: usize) -> Result<()> {
         // One entry for every u16, so that noting needs no bounds check.
-        let (mut seen, mut missing) = ([false; 1 << 16], Vec::new());
+        let mut seen = [false; 1 << 16];
+        let mut missing = Vec::new();
         for heap in self.values.len()..len {
             if heap == self.review {
                 self.recolour();
@@ -208,7 +209,8 @@ impl Sparse {
         }
         'values: for &value in &missing[..count] {
             for (index, rest) in rests.clone().enumerate() {
-                let ((left, right), from) = (splits(rest), if index == 0 { sifted } else { 0 });
+                let (left, right) = splits(rest);
+                let from = if index == 0 { sifted } else { 0 };
                 if colouring.of(rest, value) == 0 && occurs(simd, &left[from..], &right[from..], value) {
                     continue 'values;
                 }

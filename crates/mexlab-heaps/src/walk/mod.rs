@@ -197,7 +197,9 @@ pub(crate) fn terms_at(walker: &dyn Walker, indices: &[UBig], budget: &Budget) -
     let reached = reach(walker, indices, budget)?;
     let mut order: Vec<usize> = (0..indices.len()).collect();
     order.sort_unstable_by_key(|&at| reached.value[at]);
-    let (shape, mut found, mut waiting) = (walker.shape(), vec![0; indices.len()], order.iter().peekable());
+    let shape = walker.shape();
+    let mut found = vec![0; indices.len()];
+    let mut waiting = order.iter().peekable();
     let count = order.last().map_or(0, |&at| reached.value[at] + 1);
     pieces(walker, 0, count, budget, |tape, _, _| {
         while let Some(&at) = waiting.next_if(|&&at| shape.bit(reached.value[at]) < 64 * tape.end) {
