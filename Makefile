@@ -2,9 +2,19 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: test test-rust test-python lint
+.PHONY: test quick test-rust test-python lint
 
 test: test-rust test-python
+
+# For the round of edit and test: the tests of the command, without the slow ones and those that run every example.
+# `make quick CRATE=heaps` runs the unit tests of one crate instead.
+SLOW := examples:: cases:: papers:: surface:: long_work
+quick:
+ifdef CRATE
+	cargo test --locked --package mexlab-$(CRATE) --lib
+else
+	cargo test --locked --workspace --exclude mexlab-fuzz --test cli --test 'release_*' -- $(SLOW:%=--skip %)
+endif
 
 # With the Python crate selected, both halves agree on features and share one build of the solvers.
 test-rust:
@@ -12,7 +22,7 @@ test-rust:
 
 # PATH makes the notebooks' kernel the environment's own Python.
 test-python: $(VENV)/ready
-	VIRTUAL_ENV="$(CURDIR)/$(VENV)" $(BIN)/maturin develop --locked --quiet
+	VIRTUAL_ENV="$(CURDIR)/$(VENV)" $(BIN)/maturin develop --locked --quiet --features share-test-build
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -q
 
 lint: $(VENV)/ready
