@@ -34,11 +34,14 @@ def stubs() -> dict[Path, str]:
     files = {}
     groups = sorted({command.name.rpartition(" ")[0] for command in COMMANDS})
     for group in groups:
-        lines = ["# Written by python/write_stubs.py.", "import os", "from typing import Any", ""]
+        lines = ["# Written by python/write_stubs.py.", "import os", "from typing import Any, Literal", ""]
         lines.append("from ._request import Observer")
-        if group:
-            lines.append("from ._results import Report")
-        else:
+        commands = [each for each in COMMANDS if each.name.rpartition(" ")[0] == group]
+        for result in {command.result for command in commands}:
+            if group or result.__module__ != "mexlab":
+                lines.append(f"from .results import {result.__name__}")
+        if not group:
+            lines.append("from . import results as results")
             lines += [f"from . import {other} as {other}" for other in groups if other]
             for module in ("_errors", "_game", "_results", "_rules"):
                 classes = [name for name in sorted(vars(mexlab)) if name[0].isupper()]
@@ -49,7 +52,7 @@ def stubs() -> dict[Path, str]:
                 ]
                 lines += [f"from .{module} import {name} as {name}" for name in own]
             lines.append("__version__: str")
-        lines += [declaration(each) for each in COMMANDS if each.name.rpartition(" ")[0] == group]
+        lines += [declaration(each) for each in commands]
         path, text = PACKAGE / f"{group or '__init__'}.pyi", "\n".join(lines)
         for tidy in (["check", "--fix-only", "--quiet"], ["format"]):
             ruff = [sys.executable, "-m", "ruff", *tidy, "--stdin-filename", str(path)]

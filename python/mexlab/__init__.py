@@ -9,7 +9,7 @@ Every command is a function of the same name, and its flags are keywords:
 [0, 1, 0, 1, 2]
 """
 
-from . import arena, chance
+from . import arena, chance, results
 from ._commands import functions as _functions
 from ._errors import BudgetError, Error, FileError, InputError
 from ._game import Game
@@ -37,5 +37,6 @@ __all__ = [
     "__version__",
     "arena",
     "chance",
+    "results",
 ]
 __all__ += _commands_by_name

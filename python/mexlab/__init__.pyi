@@ -1,9 +1,10 @@
 # Written by python/write_stubs.py.
 import os
-from typing import Any
+from typing import Any, Literal
 
 from . import arena as arena
 from . import chance as chance
+from . import results as results
 from ._errors import BudgetError as BudgetError
 from ._errors import Error as Error
 from ._errors import FileError as FileError
@@ -18,6 +19,7 @@ from ._results import Survey as Survey
 from ._results import Verdict as Verdict
 from ._rules import Rules as Rules
 from ._rules import Sum as Sum
+from .results import Catalogue, Dag, DeadEnd, Evaluation, Expansion, Quantum, Verification
 
 __version__: str
 
@@ -28,7 +30,23 @@ def solve(
     outcomes: bool = False,
     misere: bool = False,
     start: Any = None,
-    method: Any = None,
+    method: Literal[
+        "auto",
+        "bit-parallel",
+        "blocks",
+        "closed-form",
+        "convergence",
+        "convolution",
+        "masks",
+        "mex1",
+        "mex2",
+        "mex3",
+        "search",
+        "sieve",
+        "sweep",
+        "table",
+    ]
+    | None = None,
     nth: Any = None,
     certificate: Any = None,
     checkpoint: Any = None,
@@ -93,7 +111,23 @@ def values(
     plot: bool | str | os.PathLike[str] | None = None,
     misere: bool = False,
     start: Any = None,
-    method: Any = None,
+    method: Literal[
+        "auto",
+        "bit-parallel",
+        "blocks",
+        "closed-form",
+        "convergence",
+        "convolution",
+        "masks",
+        "mex1",
+        "mex2",
+        "mex3",
+        "search",
+        "sieve",
+        "sweep",
+        "table",
+    ]
+    | None = None,
     pairs: bool = False,
     heaps: Any = None,
     genus: bool = False,
@@ -131,7 +165,23 @@ def play(
     outcomes: bool = False,
     misere: bool = False,
     start: Any = None,
-    method: Any = None,
+    method: Literal[
+        "auto",
+        "bit-parallel",
+        "blocks",
+        "closed-form",
+        "convergence",
+        "convolution",
+        "masks",
+        "mex1",
+        "mex2",
+        "mex3",
+        "search",
+        "sieve",
+        "sweep",
+        "table",
+    ]
+    | None = None,
     trace: bool = False,
     invariants: Any = None,
     entailed: Any = None,
@@ -159,13 +209,13 @@ def play(
 
 def eval(
     *expression: Any,
-    format: Any = None,
+    format: Literal["text", "slashes", "latex"] | None = None,
     plot: bool | str | os.PathLike[str] | None = None,
     time_limit: float | str | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Evaluation:
     r"""Calculate with game values and heaps; with no expression, a prompt.
 
     expression: A sum or comparison such as '{1|0} + sub(1,2:1,3)[9]', or @FILE
@@ -184,7 +234,7 @@ def survey(
     range: Any = None,
     outcomes: bool = False,
     misere: bool = False,
-    start: Any = None,
+    start: Literal["all"] | None = None,
     where: Any = None,
     check: Any = None,
     top: Any = None,
@@ -192,7 +242,7 @@ def survey(
     max_steps: Any = None,
     out: Any = None,
     shard: Any = None,
-    format: Any = None,
+    format: Literal["text", "csv"] | None = None,
     plot: bool | str | os.PathLike[str] | None = None,
     color: Any = None,
     time_limit: float | str | None = None,
@@ -235,7 +285,7 @@ def expand(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Expansion:
     r"""The moves that can be added with no nim-value changing.
 
     set: A finite set of moves, or fox
@@ -254,7 +304,7 @@ def verify(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Verification:
     r"""Check a certificate with plain code that shares nothing with the solver.
 
     file: A file written by `solve --certificate`, or - for standard input
@@ -269,7 +319,7 @@ def quantum(
     *,
     to: Any = None,
     players: Any = None,
-    method: Any = None,
+    method: Literal["auto", "classical", "grover", "exact"] | None = None,
     seed: Any = None,
     row: Any = None,
     steps: Any = None,
@@ -279,7 +329,7 @@ def quantum(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Quantum:
     r"""Count classical and simulated quantum queries for a game.
 
     game: A set of moves, or a file with a matrix or with moves such as `3: 0, 2`
@@ -299,8 +349,8 @@ def quantum(
 
 def dag(
     *game: Any,
-    sum: Any = None,
-    value: Any = None,
+    sum: Literal["conway", "selective", "conjunctive"] | None = None,
+    value: Literal["outcome", "nim-value", "misere", "remoteness", "birthday", "grundy"] | None = None,
     all: bool = False,
     out: Any = None,
     compare: bool = False,
@@ -313,7 +363,7 @@ def dag(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Dag:
     r"""Values, canonical forms and sums of any finite impartial game.
 
     game: RULESET[n], a form such as '{0,*2}', edges such as 'a->b b->c', or @FILE[NODE]
@@ -343,7 +393,7 @@ def deadend(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> DeadEnd:
     r"""Compare, add and factorise Left dead ends in misère play.
 
     end: Such as 3, W4, '{0,2}' or 'W4 + 2'
@@ -363,7 +413,7 @@ def games(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Catalogue:
     r"""The catalogue: rules, sources and examples.
 
     name: The game to describe

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter
 from typing import Any
 
-from . import _native, _notation, _rules, _survey
+from . import _native, _notation, _rules, _survey, results
+from ._choices import choices
 from ._errors import InputError
 from ._request import Request, request
-from ._results import Listing, Report, Solution, Survey, Verdict
-
-RESULTS: dict[str, type[Report]] = {"solve": Solution, "values": Listing, "play": Verdict, "survey": Survey}
+from ._results import Listing, Report
 
 # The keywords of every function, with their types and help.
 COMMON = {
@@ -36,7 +35,7 @@ class Command:
     def __init__(self, row: dict[str, Any]) -> None:
         self.name: str = row["name"]
         self.about: str = row["about"]
-        self.result = RESULTS.get(self.name, Report)
+        self.result = results._BY_COMMAND.get(self.name, Report)
         self.operands: list[dict[str, Any]] = row["operands"]
         self.flags: dict[str, dict[str, Any]] = {identifier(flag["name"]): flag for flag in row["flags"]}
 
@@ -47,7 +46,7 @@ class Command:
             kind = Parameter.VAR_POSITIONAL if name.endswith("...") else Parameter.POSITIONAL_OR_KEYWORD
             default = None if optional and not name.endswith("...") else Parameter.empty
             yield Parameter(identifier(name), kind, default=default, annotation="Any"), operand["help"]
-        keywords = {name: _flag_type(flag) for name, flag in self.flags.items()}
+        keywords = {name: _flag_type(self.name, flag) for name, flag in self.flags.items()}
         keywords |= COMMON | ({"client": CLIENT} if self.name == "survey" else {})
         for name, (annotation, help_) in keywords.items():
             default_ = False if annotation == "bool" else None
@@ -106,12 +105,14 @@ class Command:
         return listing
 
 
-def _flag_type(flag: dict[str, Any]) -> tuple[str, str]:
+def _flag_type(command: str, flag: dict[str, Any]) -> tuple[str, str]:
     if flag["name"] == "plot":
         return (
             "bool | str | os.PathLike[str] | None",
             "True for a `figure`, or a .png or .svg file to save it in",
         )
+    if words := choices(command, flag["name"]):
+        return f"Literal[{', '.join(map(repr, words))}] | None", flag["help"]
     return "bool" if flag["value"] is None else "Any", flag["help"]
 
 

@@ -11,6 +11,7 @@ from typing import Any, Union, cast
 from . import _native, _notation
 from ._request import Request
 from ._results import Figure, Outcome, Report
+from .results import Evaluation
 
 Like = Union["Game", str, int, Fraction]
 
@@ -66,9 +67,9 @@ class Game:
         return _native.Value(self._notation, _alone())
 
     @cached_property
-    def report(self) -> Report:
+    def report(self) -> Evaluation:
         """All that `eval` says of it."""
-        return Report(self._value.report(_alone()))
+        return Evaluation(self._value.report(_alone()))
 
     @property
     def outcome(self) -> Outcome:
@@ -98,7 +99,7 @@ class Game:
     @property
     def stops(self) -> tuple[Fraction, Fraction]:
         """The Left and the Right stop."""
-        return self.report.left_stop, self.report.right_stop
+        return cast("Fraction", self.report.left_stop), cast("Fraction", self.report.right_stop)
 
     @property
     def atomic_weight(self) -> Game | None:

@@ -6,6 +6,7 @@ import base64
 import html
 import os
 from collections.abc import Callable
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -84,11 +85,14 @@ class Report:
         """Everything, under the keys that `--json` prints."""
         return dict(self._facts)
 
-    def __getattr__(self, name: str) -> Any:
-        facts = self.__dict__.get("_facts", {})
-        if name.startswith("_") or name.rstrip("_") not in facts:
-            raise AttributeError(f"this answer has no {name!r}; it has {', '.join(facts)}")
-        return facts[name.rstrip("_")]
+    # A type checker that saw this method would accept any name, and not only the declared fields.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            facts = self.__dict__.get("_facts", {})
+            if name.startswith("_") or name.rstrip("_") not in facts:
+                raise AttributeError(f"this answer has no {name!r}; it has {', '.join(facts)}")
+            return facts[name.rstrip("_")]
 
     def __getitem__(self, key: str) -> Any:
         return self._facts[key]
@@ -137,6 +141,89 @@ class Solution(Report):
     pattern: str | None
     """The sequence as `preperiod(period)`, up to 10,000 terms."""
 
+    # Which of the rest an answer has depends on its game and its flags.
+    alpha: str
+    atomic_weight: dict[str, Any]
+    beta: str
+    bipartite: bool
+    bound: float
+    cells: list[list[int]]
+    certificate: str
+    certificate_note: str
+    class_: str
+    class_status: Status
+    column: int
+    conjecture_holds: bool
+    continued_fraction: str
+    convergence: int
+    counts: list[int]
+    counts_status: Status
+    decomposition: str
+    densities: list[str]
+    duality: dict[str, Any]
+    exact: Fraction
+    extra_moves: list[list[int]]
+    f: list[int]
+    first_mismatch: list[int] | None
+    first_wild: int | None
+    frobenius: int | None
+    games: int | None
+    gaps: dict[str, Any]
+    heaps: int
+    invariants: list[list[int]]
+    invariants_status: Status
+    last_rare: int
+    linear_extensions: int
+    longest: int
+    longest_game: list[str]
+    matches: bool
+    max: int
+    max_move: int
+    mean: dict[str, Any]
+    members: list[int]
+    misere: bool
+    mismatches: int
+    modified_game: dict[str, Any]
+    move_count: int
+    mumber_is_product: dict[str, Any]
+    nth_p: int | None
+    nth_p_status: Status
+    openings: list[dict[str, Any]]
+    outcome: Outcome | None
+    p_count: int
+    p_counts: list[int]
+    p_is_product_1: dict[str, Any]
+    painted: int
+    pairs: list[list[int]]
+    permutation: list[int]
+    position_count: int
+    probability: float
+    radius: int
+    rare_count: int
+    reduced: dict[str, Any]
+    regime: str
+    row: int
+    rule: dict[str, Any] | str
+    run: int
+    sacrifices: list[int]
+    saltus: int
+    samples: int
+    searched: int
+    seed: int
+    segment_count: int
+    segments: list[dict[str, Any]]
+    sequence: str
+    shortest: int
+    shortest_game: list[str]
+    split: list[list[list[int]]]
+    stable_after: int
+    standard_error: float
+    start: str
+    tame: bool | None
+    temperature: dict[str, Any]
+    to: int | list[int]
+    values: dict[str, Any]
+
 
 class Verdict(Report):
     """The winner of a position."""
@@ -144,9 +231,43 @@ class Verdict(Report):
     __module__ = "mexlab"
 
     outcome: Outcome | None
-    value: int | Game | None
+    value: int | Game | str | None
+    """The nim-value, score or game value. An entailing game may have the value `moon`."""
     moves: list[Any] | None
     """The positions that the winning moves reach. A partizan game has `left_moves` and `right_moves`."""
+
+    # Which of the rest an answer has depends on its game and its flags.
+    all_moves: bool | None
+    binary_stars: list[str]
+    entailed: int
+    faces: list[str]
+    forbid: list[list[int]]
+    genus: str
+    heap_values: list[int]
+    l: int  # noqa: E741
+    left_moves: list[list[int]]
+    line: list[int] | None
+    line_runs: list[dict[str, Any]]
+    merged: int
+    misere: bool
+    move_kinds: list[str]
+    mumber: int
+    offers: list[list[int]]
+    payable: bool
+    position: list[Any] | str
+    prime_powers: list[dict[str, Any]]
+    product: int
+    reduced: list[str]
+    removed: list[Any]
+    replies: list[dict[str, Any]]
+    right_moves: list[list[int]]
+    ruleset: str
+    searched: int
+    start: str
+    stranded: bool
+    totals: list[int]
+    trace: dict[str, Any]
+    zeckendorf: list[str]
 
 
 class Listing(Report):
@@ -160,6 +281,26 @@ class Listing(Report):
     """The positions that match, if `positions` was given."""
     pairs: NDArray[Any]
     """The P-positions by index, if `pairs` was given."""
+
+    # Which of the rest an answer has depends on its game and its flags.
+    count: int
+    digits: list[Any]
+    first: dict[str, Any]
+    from_: int | list[int]
+    growth: dict[str, Any]
+    histogram: dict[str, Any]
+    last_p: int | list[int] | None
+    max: int
+    misere: bool
+    p_count: int
+    p_share: float
+    reached: int | None
+    residues: list[int]
+    ruleset: str
+    start: str
+    structure: dict[str, Any]
+    sum: int
+    to: int | list[int]
 
     def _hold(self, key: str, dtype: str, terms: Any, shape: list[int]) -> None:
         array: NDArray[Any] = (
@@ -190,6 +331,17 @@ class Survey(Report):
     top: list[dict[str, Any]]
     records: list[dict[str, Any]]
     """The record for each largest move."""
+
+    # Which of the rest an answer has depends on its game and its flags.
+    classes: dict[str, Any]
+    invalid: int
+    out: str
+    preperiod_max: int | None
+    searched: int
+    shard: str
+    smallest: list[dict[str, Any]]
+    template: str
+    undecided_rulesets: list[Any]
     _read_rows: Callable[[], pandas.DataFrame]
 
     def _forget(self, key: str) -> None:

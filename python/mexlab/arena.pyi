@@ -1,15 +1,15 @@
 # Written by python/write_stubs.py.
 import os
-from typing import Any
+from typing import Any, Literal
 
 from ._request import Observer
-from ._results import Report
+from .results import Bidding, Equilibrium, Parity, ParityVerification, Ranked, TwoCounters
 
 def parity(
     game: Any,
     *,
-    method: Any = None,
-    algorithm: Any = None,
+    method: Literal["auto", "zielonka", "pp", "pp+", "dp", "tl", "rtl", "all"] | None = None,
+    algorithm: Literal["auto", "zielonka", "pp", "pp+", "dp", "tl", "rtl", "all"] | None = None,
     no_preprocess: bool = False,
     at: Any = None,
     solution: bool = False,
@@ -20,7 +20,7 @@ def parity(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Parity:
     r"""Solve a parity game, with strategies.
 
     game: A file in PGSolver's format or JSON, perhaps compressed, or - for standard input
@@ -46,7 +46,7 @@ def verify(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> ParityVerification:
     r"""Check any program's solution of a parity game.
 
     game: A file in PGSolver's format or JSON, perhaps compressed, or - for standard input
@@ -67,7 +67,7 @@ def two_counters(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> TwoCounters:
     r"""Write the Two Counters parity game, or show how it defeats the algorithms.
 
     n: The number of bits in each counter
@@ -83,7 +83,7 @@ def two_counters(
 def ranked(
     arena: Any,
     *,
-    cost: Any = None,
+    cost: Literal["sup", "lim", "request-response", "muller", "faults"] | None = None,
     at: Any = None,
     bound: Any = None,
     prefix: Any = None,
@@ -93,7 +93,7 @@ def ranked(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Ranked:
     r"""Values and optimal strategies of ranked, request-response, Muller and fault games.
 
     arena: A JSON file, - for standard input, or the JSON itself
@@ -113,14 +113,17 @@ def bidding(
     game: Any,
     *,
     chips: Any = None,
-    ties: Any = None,
+    ties: Literal[
+        "advantage", "alternating", "by-round", "fixed-1", "fixed-2", "last-loser", "last-winner", "random"
+    ]
+    | None = None,
     to: Any = None,
     at: Any = None,
     time_limit: float | str | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Bidding:
     r"""Thresholds, winning bids and Richman values when players bid for each move.
 
     game: A JSON arena as a file, - or text; a partizan set such as 1,2:1,3; or tic-tac-toe
@@ -149,7 +152,7 @@ def equilibrium(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Equilibrium:
     r"""The outcome for every budget when players with their own utilities bid for each move.
 
     game: A tree such as [[(4,1),(2,3)],(1,5)] or a JSON graph: the text, a file or -

@@ -1,9 +1,9 @@
 # Written by python/write_stubs.py.
 import os
-from typing import Any
+from typing import Any, Literal
 
 from ._request import Observer
-from ._results import Report
+from .results import CoinRace, Counters, MinMax, Multiplication, Parrondo
 
 def parrondo(
     *,
@@ -25,7 +25,7 @@ def parrondo(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Parrondo:
     r"""Find the mean profit of cooperative Parrondo games on a ring.
 
     players: The size of the ring, or sizes for a table, as in 3..19
@@ -61,7 +61,7 @@ def coin_race(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> CoinRace:
     r"""Find the first player's advantage in a race with a biased coin.
 
     target: The points that win; without it, only the limit is given
@@ -81,7 +81,7 @@ def counters(
     *,
     p: Any = None,
     q: Any = None,
-    throws: Any = None,
+    throws: Literal["common", "separate"] | None = None,
     first: Any = None,
     second: Any = None,
     counters: Any = None,
@@ -94,7 +94,7 @@ def counters(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Counters:
     r"""Spread counters over boxes so as to clear them first.
 
     p: The probabilities of the boxes
@@ -130,7 +130,7 @@ def minmax(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> MinMax:
     r"""Find who wins a min-max game whose outcomes are labelled at random.
 
     variant: AB, Ab, aB or ab: a capital records that player's moves, a small letter their sum
@@ -166,7 +166,7 @@ def multiplication(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     progress: bool | Observer | None = None,
-) -> Report:
+) -> Multiplication:
     r"""Bet on the first digit of a product.
 
     base: The base [default: 10]
