@@ -180,8 +180,7 @@ impl Kernel {
     fn fill_words_by(&self, resolver: impl Resolve, plane: &mut [u64], from: usize) {
         dispatch!(self.level, _ => {
             // Copies, which the compiler keeps in registers; it would reload the originals after each store.
-            let resolver = resolver;
-            let near = self.near;
+            let (resolver, near) = (resolver, self.near);
             let recent = self.recent;
             let short = &self.short[..];
             let plane = &mut *plane;
