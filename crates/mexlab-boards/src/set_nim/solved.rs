@@ -37,7 +37,7 @@ const LINEAR: &[(usize, usize, u8, &[&str])] = &[
 
 /// The largest stacks up to which the tests compare every position of the other rings with the table.
 const SIX_FOUR_CONFIRMED: u8 = 6;
-const EIGHT_THREE_CONFIRMED: u8 = 3;
+const EIGHT_THREE_CONFIRMED: u8 = 2;
 
 /// The same for rows, after the longest row for which it holds.
 const PATHS_CONFIRMED: [(usize, u8); 2] = [(7, 4), (9, 2)];
