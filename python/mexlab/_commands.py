@@ -92,7 +92,7 @@ class Command:
             # A tuple may well be one position here, so only a list stands for a sum.
             parts = list(given.get("position", ()))
             parts = parts[0] if len(parts) == 1 and isinstance(parts[0], list) else parts
-            return _rules.play(rules, parts, bool(given.get("misere")), made)
+            return _rules.play(rules, parts, made)
         operands = [text for operand in self.operands for text in _operand_texts(operand["name"], given)]
         if self.name == "survey":
             return _survey.run(operands[0], made, given.get("client"))

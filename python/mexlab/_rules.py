@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from . import _native
-from ._errors import BudgetError, InputError
-from ._game import _wrapped
+from ._errors import InputError
+from ._game import _unparsed
 from ._request import Request
 from ._results import Listing, Verdict
 
@@ -43,8 +43,11 @@ class Rules:
 class _Numbered:
     """The rules on positions that are numbered as they appear."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, offset: int = 0) -> None:
         self.rules = rules
+        self.name = getattr(rules.options, "__name__", "rules")
+        self.is_partizan = rules.right is not None
+        self.offset = offset
         self.positions: list[Any] = []
         self.numbers: dict[Hashable, int] = {}
 
@@ -59,77 +62,41 @@ class _Numbered:
         sums = (each.parts if isinstance(each, Sum) else (each,) for each in options(self.positions[number]))
         return [list(parts) for parts in dict.fromkeys(tuple(map(self.number, parts)) for parts in sums)]
 
-    def solve(
-        self, sums: list[list[Any]], misere: bool, request: Request
-    ) -> tuple[list[Any], dict[str, Any]]:
-        """The nim-value, misère outcome or game value of each sum, and the winning moves of the last."""
-        numbered = [[self.number(part) for part in parts] for parts in sums]
-
-        def reached(moves: list[tuple[int, list[int]]]) -> list[list[Any]]:
-            last = sums[-1]
-            return [
-                [*last[:at], *(self.positions[part] for part in left), *last[at + 1 :]] for at, left in moves
-            ]
-
-        if self.rules.right is None:
-            terms, moves = (_native.misere_outcomes if misere else _native.nim_values)(
-                self, numbered, request
-            )
-            return list(terms), {"moves": reached(moves)}
-        if misere:
-            raise InputError("misère play is for an impartial game of your own")
-        values, left, right = _native.game_values(self, numbered, request)
-        return [_wrapped(value) for value in values], {
-            "left_moves": reached(left),
-            "right_moves": reached(right),
-        }
+    def of_heap(self, heap: int) -> int:
+        return self.number(self.offset + heap)
 
 
-def _outcome(term: Any) -> str:
-    if isinstance(term, int):
-        return "N" if term else "P"
-    return term if isinstance(term, str) else str(term.outcome)
-
-
-def _check_flags(request: Request, allowed: set[str]) -> None:
-    for name, _ in request.flags:
-        if name not in allowed:
-            raise InputError(f"{name} does not apply to a game of your own")
-
-
-PROVED = {"status": "proved", "method": "search"}
-
-
-def _stopped(cause: BudgetError) -> dict[str, Any]:
-    return {"status": "unknown", "method": "search", "note": str(cause).splitlines()[0]}
-
-
-def play(rules: Rules, parts: list[Any], misere: bool, request: Request) -> Verdict:
-    _check_flags(request, {"misere", "outcomes"})
-    try:
-        [term], moves = _Numbered(rules).solve([parts], misere, request)
-    except BudgetError as cause:
-        return Verdict({"position": parts, "outcome": None, "value": None, "moves": None, **_stopped(cause)})
-    return Verdict(
-        {"position": parts, "outcome": _outcome(term), "value": None if misere else term, **moves, **PROVED}
-    )
+def play(rules: Rules, parts: list[Any], request: Request) -> Verdict:
+    game = _Numbered(rules)
+    facts = _native.own_play(game, [game.number(part) for part in parts], request).facts
+    for key in ("moves", "left_moves", "right_moves"):
+        if facts.get(key):
+            facts[key] = [[game.positions[part] for part in reached] for reached in facts[key]]
+    return Verdict({**facts, "position": parts})
 
 
 def values(rules: Rules, given: dict[str, Any], request: Request) -> Listing:
-    _check_flags(request, {"from", "to", "misere", "outcomes"})
     if given.get("to") is None:
         raise InputError("`to` is missing")
     first, last = operator.index(given.get("from_") or 0), operator.index(given["to"])
     if not 0 <= last - first < 1 << 26:
         raise InputError("the range is reversed, or past the limit of 2^26 positions")
-    try:
-        sums = [[heap] for heap in range(first, last + 1)]
-        terms, claim = _Numbered(rules).solve(sums, bool(given.get("misere")), request)[0], PROVED
-    except BudgetError as cause:
-        terms, claim = [], _stopped(cause)
-    listing = Listing({"from": first, "to": last, **claim})
-    if given.get("outcomes") or given.get("misere"):
-        listing._hold("values", "U1", [_outcome(term) for term in terms], [len(terms)])
+    # The native half counts heaps from 0 to 2^64, so any other range is moved to 0 and back.
+    offset = 0 if first >= 0 and last < 1 << 64 else first
+    flags = [flag for flag in request.flags if flag[0] not in ("from", "to")]
+    if offset and any(name not in ("misere", "outcomes") for name, _ in flags):
+        raise InputError("positions, summaries and plots need heaps between 0 and 2^64")
+    flags += [("from", str(first - offset)), ("to", str(last - offset))]
+    answer, terms = _native.own_values(_Numbered(rules, offset), replace(request, flags=flags))
+    listing = Listing({**answer.facts, "from": first, "to": last} if offset else answer)
+    if given.get("positions") is not None:
+        listing._hold("positions", "int64" if last < 1 << 63 else "object", terms, [len(terms)])
+    elif given.get("summary"):
+        pass
+    elif given.get("outcomes") or given.get("misere"):
+        listing._hold("values", "U1", terms, [len(terms)])
+    elif rules.right:
+        listing._hold("values", "object", [_unparsed(text) for text in terms], [len(terms)])
     else:
-        listing._hold("values", "object" if rules.right else "int64", terms, [len(terms)])
+        listing._hold("values", "int64", terms, [len(terms)])
     return listing

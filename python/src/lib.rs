@@ -70,7 +70,7 @@ mod _native {
         decimal,
         listing::values,
         main,
-        rules::{game_values, misere_outcomes, nim_values},
+        rules::{own_play, own_values},
         run,
         survey::Survey,
         value::Value,

@@ -4,55 +4,43 @@
 
 use std::cell::RefCell;
 
-use mexlab::{Error, Impartial, MisereSolver, Outcome, Partizan, PartizanSolver, Player, Solver, Successors};
+use mexlab::{Datum, Error, Impartial, OwnGame, Partizan, Player, Successors};
 use pyo3::prelude::*;
 
-use crate::{convert::checked, value::Value, work::Request};
-
-/// A move: the place of the part that is played, and the parts that it leaves.
-type Move = (usize, Vec<u32>);
+use crate::{
+    convert::{self, Answer},
+    work::Request,
+};
 
 struct Callback<'py> {
-    /// Takes a position and whether Left moves, and gives each option as a list of parts.
-    options: Bound<'py, PyAny>,
+    /// A `mexlab._rules._Numbered`.
+    rules: Bound<'py, PyAny>,
     /// The exception that ended the search.
     raised: RefCell<Option<PyErr>>,
 }
 
 impl<'py> Callback<'py> {
-    fn new(options: Bound<'py, PyAny>) -> Self {
-        Self { options, raised: RefCell::default() }
+    fn new(rules: Bound<'py, PyAny>) -> Self {
+        Self { rules, raised: RefCell::default() }
     }
 
-    fn list(&self, from: u32, mover: Player) -> mexlab::Result<Vec<Vec<u32>>> {
-        let listed = self.options.call1((from, mover == Player::Left)).and_then(|options| options.extract());
-        listed.map_err(|exception| {
+    fn game(&self) -> PyResult<OwnGame<'_, u32>> {
+        let name: String = self.rules.getattr("name")?.extract()?;
+        let is_partizan = self.rules.getattr("is_partizan")?.is_truthy()?;
+        Ok(if is_partizan { OwnGame::partizan(&name, self) } else { OwnGame::impartial(&name, self) })
+    }
+
+    /// Ends the search at an exception, and keeps that for the caller.
+    fn caught<T>(&self, result: PyResult<T>) -> mexlab::Result<T> {
+        result.map_err(|exception| {
             self.raised.replace(Some(exception));
             Error::input("the function of options raised an exception")
         })
     }
 
-    /// The moves of `mover` in a sum after which `wins` holds.
-    fn moves(
-        &self,
-        parts: &[u32],
-        mover: Player,
-        mut wins: impl FnMut(&[u32]) -> mexlab::Result<bool>,
-    ) -> mexlab::Result<Vec<Move>> {
-        let mut moves = Vec::new();
-        for (place, &part) in parts.iter().enumerate() {
-            for option in self.list(part, mover)? {
-                if wins(&[&parts[..place], &option, &parts[place + 1..]].concat())? {
-                    moves.push((place, option));
-                }
-            }
-        }
-        Ok(moves)
-    }
-
     /// The result, or the function's own exception if that is what went wrong.
     fn finish<T>(&self, result: mexlab::Result<T>) -> PyResult<T> {
-        self.raised.take().map_or_else(|| checked(self.options.py(), result), Err)
+        self.raised.take().map_or_else(|| convert::checked(self.rules.py(), result), Err)
     }
 }
 
@@ -68,67 +56,32 @@ impl Partizan for &Callback<'_> {
     type Position = u32;
 
     fn options(&self, from: &u32, mover: Player, to: &mut Successors<u32>) -> mexlab::Result<()> {
-        self.list(*from, mover)?.into_iter().for_each(|parts| to.push_sum(parts));
+        let listed = self.rules.call1((*from, mover == Player::Left)).and_then(|options| options.extract());
+        let options: Vec<Vec<u32>> = self.caught(listed)?;
+        options.into_iter().for_each(|parts| to.push_sum(parts));
         Ok(())
     }
 }
 
-/// The nim-value of each sum, and the winning moves of the last.
+/// The answer of `values`, with its terms.
 #[pyfunction]
-pub fn nim_values(
-    options: Bound<PyAny>,
-    sums: Vec<Vec<u32>>,
-    request: Request,
-) -> PyResult<(Vec<u32>, Vec<Move>)> {
-    let (budget, game) = (request.budget(options.py())?, Callback::new(options));
-    let mut solver = Solver::new(&game, &budget);
-    let mut solve = || {
-        let values = sums.iter().map(|parts| solver.nim_value(parts)).collect::<mexlab::Result<_>>()?;
-        let last = sums.last().map_or(&[][..], Vec::as_slice);
-        Ok((values, game.moves(last, Player::Left, |after| Ok(solver.nim_value(after)? == 0))?))
+pub fn own_values(rules: Bound<PyAny>, request: Request) -> PyResult<(Answer, Py<PyAny>)> {
+    let py = rules.py();
+    let options = request.options(request.budget(py)?);
+    let callback = Callback::new(rules);
+    let position_of = |heap: u64| {
+        callback.caught(callback.rules.call_method1("of_heap", (heap,)).and_then(|n| n.extract()))
     };
-    game.finish(solve())
+    let listing = callback.finish(callback.game()?.values(position_of, &options))?;
+    Ok((Answer::new(py, listing.report)?, convert::object(py, &Datum::List(listing.terms))?))
 }
 
-/// The outcome of each sum under misère play, and the winning moves of the last.
+/// The answer of `play`, in which positions are still numbers.
 #[pyfunction]
-pub fn misere_outcomes(
-    options: Bound<PyAny>,
-    sums: Vec<Vec<u32>>,
-    request: Request,
-) -> PyResult<(Vec<String>, Vec<Move>)> {
-    let (budget, game) = (request.budget(options.py())?, Callback::new(options));
-    let mut solver = MisereSolver::new(&game, &budget);
-    let mut solve = || {
-        let outcomes =
-            sums.iter().map(|parts| Ok(solver.outcome(parts)?.to_string())).collect::<mexlab::Result<_>>()?;
-        let last = sums.last().map_or(&[][..], Vec::as_slice);
-        Ok((outcomes, game.moves(last, Player::Left, |after| Ok(solver.outcome(after)? == Outcome::P))?))
-    };
-    game.finish(solve())
-}
-
-/// The value of each sum of a partizan game, and each player's winning moves in the last.
-#[pyfunction]
-pub fn game_values(
-    options: Bound<PyAny>,
-    sums: Vec<Vec<u32>>,
-    request: Request,
-) -> PyResult<(Vec<Value>, Vec<Move>, Vec<Move>)> {
-    let (budget, game) = (request.budget(options.py())?, Callback::new(options));
-    let mut solver = PartizanSolver::new(&game, &budget);
-    let mut solve = || {
-        let values = sums
-            .iter()
-            .map(|parts| mexlab::Value::of(&mut solver, parts).map(Value))
-            .collect::<mexlab::Result<_>>()?;
-        let last = sums.last().map_or(&[][..], Vec::as_slice);
-        let mut moves = |mover: Player| {
-            game.moves(last, mover, |after| {
-                Ok(!mexlab::Value::of(&mut solver, after)?.outcome().won_by(mover.opponent()))
-            })
-        };
-        Ok((values, moves(Player::Left)?, moves(Player::Right)?))
-    };
-    game.finish(solve())
+pub fn own_play(rules: Bound<PyAny>, parts: Vec<u32>, request: Request) -> PyResult<Answer> {
+    let py = rules.py();
+    let options = request.options(request.budget(py)?);
+    let callback = Callback::new(rules);
+    let verdict = callback.finish(callback.game()?.play(&parts, &options))?;
+    Answer::new(py, verdict.into())
 }

@@ -1,6 +1,6 @@
 //! Boxes of positions on several heaps, and the solver that fills one straight from the rules.
 
-use mexlab_core::{Budget, Error, Result, Sink, Terms, UBig};
+use mexlab_core::{Budget, Claim, Error, Known, Layout, Result, Sink, Terms, UBig};
 
 /// The sizes of the heaps, in order.
 pub type Position = Vec<UBig>;
@@ -9,31 +9,27 @@ pub type Position = Vec<UBig>;
 pub(crate) type Visit<'a, T> = dyn FnMut(&[usize], &[T]) -> Result<()> + 'a;
 
 /// The most winning moves that are listed for one position.
-pub const MOST_MOVES: usize = 10_000;
+pub const MOST_MOVES: usize = Decision::MOST_MOVES;
 
 /// A nim-value that nobody asked for is computed only if it takes fewer steps than this.
 const CHEAP: f64 = 3e7;
 
-/// What is known of one position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decision {
-    /// Whether the mover loses.
-    pub losing: bool,
-    /// The positions that the winning moves reach, in dictionary order.
-    pub moves: Vec<Position>,
-    /// False if there may be further winning moves.
-    pub all_moves: bool,
-}
+/// What is known of one position. A move is told by the position that it reaches, in dictionary order.
+pub type Decision = mexlab_core::Decision<Position>;
 
-impl Decision {
-    /// The position that has these winning moves. Any past [`MOST_MOVES`] are dropped.
-    pub(crate) fn of(mut moves: Vec<Position>, all_moves: bool) -> Self {
-        moves.sort_unstable();
-        moves.dedup();
-        let all_moves = moves.is_empty() || all_moves && moves.len() <= MOST_MOVES;
-        moves.truncate(MOST_MOVES);
-        Self { losing: moves.is_empty(), moves, all_moves }
-    }
+/// An impartial game on several coupled heaps, with the method by which it is solved.
+pub trait BoxGame: Send + Sync {
+    /// How many heaps a position has, unless it may have any number.
+    fn heap_count(&self) -> Option<usize>;
+
+    /// Hands over the terms of a box in dictionary order. Where outcomes are asked for, nim-values will do.
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim>;
+
+    /// Decides a position. Its nim-value comes too where that is cheap, unless `outcome_only`.
+    fn decide(&self, position: &[UBig], outcome_only: bool, budget: &Budget) -> Result<Known<Decision>>;
+
+    /// Every option of a position.
+    fn options(&self, position: &[UBig], budget: &Budget) -> Result<Vec<Position>>;
 }
 
 /// An impartial game in which no move raises a heap.
@@ -91,6 +87,11 @@ impl Grid {
             strides[side - 1] = strides[side] * (last[side] + 1);
         }
         Ok(Self { first, last, strides })
+    }
+
+    /// The box of a listing.
+    pub(crate) fn of(layout: &Layout) -> Result<Self> {
+        Self::new(&layout.first, &layout.last())
     }
 
     /// The whole box up to `last`.
@@ -218,6 +219,18 @@ pub fn cheap_nim_value(board: &dyn Board, position: &[UBig], budget: &Budget) ->
         })?;
     }
     Ok(value)
+}
+
+/// Adds the nim-value to a decision where it is cheap. A stop only leaves it out.
+pub(crate) fn valued(
+    known: Known<Decision>,
+    board: &dyn Board,
+    position: &[UBig],
+    budget: &Budget,
+) -> Result<Known<Decision>> {
+    let value = if known.value.is_losing() { Ok(Some(0)) } else { cheap_nim_value(board, position, budget) };
+    let value = value.or_else(|error| if error.is_stop() { Ok(None) } else { Err(error) })?;
+    Ok(known.map(|decision| decision.valued(value)))
 }
 
 /// Every option of a position, in dictionary order.

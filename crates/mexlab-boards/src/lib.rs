@@ -4,6 +4,7 @@ pub mod grid;
 pub mod grim;
 mod masks;
 pub mod mum;
+pub mod named;
 pub mod nimstring;
 pub mod permutation;
 pub mod quadratic;

@@ -100,7 +100,7 @@ impl<'a> Calculator<'a> {
     pub fn calculate(&mut self, expression: Text) -> Result<Calculated> {
         // A file may hold LaTeX too. Only a backslash shows that, since a comment may well have a dollar sign.
         let is_latex = expression.as_str().contains('\\');
-        let plain = is_latex.then(|| Source::new(&latex::from_latex(expression.as_str())));
+        let plain = is_latex.then(|| expression.rewritten(&latex::from_latex(expression.as_str())));
         let program = parse::parse(plain.as_ref().map_or(expression, Source::text), self.catalogue)?;
         let mut stack = self.execute(program.ops)?;
         let (values, claim) = self.values_of(&stack)?;

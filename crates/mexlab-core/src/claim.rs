@@ -72,6 +72,18 @@ impl Claim {
         Ok(Self::new(Status::Unknown, error.method().unwrap_or(method)).noting(format!("{error}{help}")))
     }
 
+    /// The claim of work that either ended or was stopped.
+    pub fn after(self, work: Result<()>) -> Result<Self> {
+        let method = self.method;
+        work.map(|()| self).or_else(|error| Self::stopped(method, error))
+    }
+
+    /// Names the method.
+    #[must_use]
+    pub fn by(self, method: &'static str) -> Self {
+        Self { method, ..self }
+    }
+
     /// Sets the note.
     #[must_use]
     pub fn noting(self, note: impl Into<String>) -> Self {

@@ -20,9 +20,27 @@ impl<'a> Text<'a> {
         self.as_str().strip_prefix('@').or((self.as_str() == "-").then_some("-"))
     }
 
-    /// The content of that file, if one is named.
+    /// Whether all of this is `@` and the path of a file that can be opened from here.
+    pub fn is_existing_file(self) -> bool {
+        let path = self.as_str().strip_prefix('@').filter(|_| self.files().is_some());
+        path.is_some_and(|path| Path::new(path).exists())
+    }
+
+    /// The characters of the file that this names, with no clean-up.
+    pub fn named_file_verbatim(self) -> Result<Option<String>> {
+        let Some(path) = self.file_name() else { return Ok(None) };
+        self.files().ok_or_else(|| self.error("no file can be read here"))?;
+        read_within(path.as_ref(), 4.0, &Budget::new()).map(Some).map_err(|error| self.locate(error))
+    }
+
+    /// The content of that file, if one is named. It may name files in turn.
     pub fn named_file(self) -> Result<Option<Source>> {
-        self.file_name().map(|path| read(path.as_ref()).map_err(|error| self.locate(error))).transpose()
+        let (Some(path), Some(content), Some(budget)) =
+            (self.file_name(), self.named_file_verbatim()?, self.files())
+        else {
+            return Ok(None);
+        };
+        Ok(Some(Source::of_file(&name_of(path.as_ref()), &content).with_files(budget)))
     }
 
     /// Calls `parse` on the content of the file that this names, or else on this text itself.
@@ -41,7 +59,7 @@ pub fn name_of(path: &Path) -> String {
 
 /// Reads a text file for a parser. The path `-` is standard input.
 pub fn read(path: &Path) -> Result<Source> {
-    Ok(Source::of_file(&name_of(path), &read_string(path)?))
+    Ok(Source::of_file(&name_of(path), &read_string(path)?).with_files(&Budget::new()))
 }
 
 /// Reads a text file in UTF-8, UTF-16 or Windows-1252, perhaps in gzip or bzip2, and drops its byte-order mark.
@@ -226,7 +244,7 @@ mod tests {
         let folder = scratch.path();
         fs::create_dir(folder.join("3×3")).unwrap();
         fs::write(folder.join("3×3/Bob’s（1）"), "7").unwrap();
-        let typed = Source::new(&format!("@{}/3×3/Bob’s（1）", folder.display()));
+        let typed = Source::new(&format!("@{}/3×3/Bob’s（1）", folder.display())).with_files(&Budget::new());
         assert_eq!(typed.text().named_file().unwrap().unwrap().text().as_str(), "7");
     }
 

@@ -216,7 +216,8 @@ mod tests {
     use crate::Source;
 
     fn list(typed: &str) -> Result<String> {
-        let values = Source::new(typed).text().list(|item| item.fraction())?;
+        let values =
+            Source::new(typed).with_files(&crate::Budget::new()).text().list(|item| item.fraction())?;
         Ok(values.iter().map(Fraction::to_string).collect::<Vec<_>>().join(" "))
     }
 

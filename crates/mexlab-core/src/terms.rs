@@ -1,6 +1,6 @@
 //! A sequence handed over in blocks, so that it never has to be held whole.
 
-use crate::{Datum, Result};
+use crate::{Datum, Result, bits};
 
 /// Consecutive terms of a sequence, in the form that their solver has them.
 #[derive(Clone, Copy, Debug)]
@@ -43,16 +43,24 @@ impl Terms<'_> {
         }
     }
 
+    /// Appends the terms as numbers: the nim-values, or else 0 for P and 1 for anything else.
+    #[doc(hidden)]
+    pub fn append_to(self, numbers: &mut Vec<u32>) {
+        if let Self::Nimbers(values) = self {
+            return numbers.extend_from_slice(values);
+        }
+        let start = numbers.len();
+        numbers.resize(start + self.len(), 1);
+        self.for_each_losing(|at| numbers[start + at] = 0);
+    }
+
     /// Visits the index of each P-position: each term that is the letter P or the nim-value 0.
     pub fn for_each_losing(self, mut visit: impl FnMut(usize)) {
         match self {
             Self::Losing(words, len) => {
                 for (at, &word) in words[..len.div_ceil(64)].iter().enumerate() {
-                    let mut rest = word & u64::MAX >> (64 * (at + 1)).saturating_sub(len);
-                    while rest != 0 {
-                        visit(64 * at + rest.trailing_zeros() as usize);
-                        rest &= rest - 1;
-                    }
+                    let within = word & u64::MAX >> (64 * (at + 1)).saturating_sub(len);
+                    bits::ones_of(within).for_each(|bit| visit(64 * at + bit));
                 }
             }
             Self::Nimbers(values) => (0..values.len()).filter(|&at| values[at] == 0).for_each(visit),

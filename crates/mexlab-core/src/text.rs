@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Error, MAX_NESTING, Place, Result, typography};
+use crate::{Budget, Error, MAX_NESTING, Place, Result, typography};
 
 /// A whole argument or file, with typographic look-alikes replaced by their ASCII forms.
 #[derive(Clone, Debug)]
@@ -10,22 +10,35 @@ pub struct Source {
     file: Option<String>,
     flag: Option<&'static str>,
     content: String,
+    /// The limits on reading the files that the text names. With none, it may name no file.
+    files: Option<Budget>,
 }
 
 impl Source {
     /// Text typed or pasted by the user.
     pub fn new(typed: &str) -> Self {
-        Self { file: None, flag: None, content: typography::plain(typed, true) }
+        Self { file: None, flag: None, content: typography::plain(typed, true), files: None }
     }
 
     /// The content of the file called `name`.
     pub fn of_file(name: &str, content: &str) -> Self {
-        Self { file: Some(name.to_owned()), flag: None, content: typography::plain(content, false) }
+        Self {
+            file: Some(name.to_owned()),
+            flag: None,
+            content: typography::plain(content, false),
+            files: None,
+        }
     }
 
     /// The value given to the flag called `name`.
     pub fn of_flag(name: &'static str, typed: &str) -> Self {
         Self { flag: Some(name), ..Self::new(typed) }
+    }
+
+    /// Lets the text name files, as `@FILE`. No other text can, so a parser opens only what its caller allows.
+    #[must_use]
+    pub fn with_files(self, budget: &Budget) -> Self {
+        Self { files: Some(budget.clone()), ..self }
     }
 
     /// All of the text, without the space around it.
@@ -53,6 +66,16 @@ impl<'a> Text<'a> {
     /// The characters themselves.
     pub fn as_str(self) -> &'a str {
         &self.source.content[self.start..self.end]
+    }
+
+    /// The limits on reading files, if this text may name any.
+    pub(crate) fn files(self) -> Option<&'a Budget> {
+        self.source.files.as_ref()
+    }
+
+    /// Other text in the place of this, which may name files if this may.
+    pub fn rewritten(self, typed: &str) -> Source {
+        Source { files: self.source.files.clone(), ..Source::new(typed) }
     }
 
     /// The length in bytes.

@@ -9,7 +9,38 @@
 //! assert_eq!(mexlab_heaps::fox::nim_value(&UBig::from(10_u8).pow(100)), 1);
 //! ```
 
-use mexlab_core::{UBig, ops::SquareRoot};
+use mexlab_core::{Budget, Claim, Known, Layout, Result, Sink, UBig, ops::SquareRoot};
+
+use crate::{stream, sum::HeapGame};
+
+/// The game.
+#[derive(Clone, Copy, Debug)]
+pub struct Fox;
+
+/// The grounds of its values.
+pub fn theorem() -> Claim {
+    Claim::proved("beatty").noting("by the theorem of Larsson and Fox")
+}
+
+impl HeapGame for Fox {
+    fn options(&self, heap: &UBig, budget: &Budget) -> Result<Vec<Vec<UBig>>> {
+        // There are about 46 moves for each word of the heap.
+        budget.admit(1000.0 * (heap.as_words().len() as f64).powi(2), "the list of moves")?;
+        Ok(moves().take_while(|step| step <= heap).map(|step| vec![heap - step]).collect())
+    }
+
+    fn nim_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        let task = budget.task("heaps", Some(heaps.len() as u64));
+        let values = heaps.iter().map(|heap| task.advance(1).map(|()| nim_value(heap)));
+        Ok(theorem().of(values.collect::<Result<_>>()?))
+    }
+
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+        stream::by_formula(layout.first_heap(), layout.count(), budget, sink, |heap| Ok(nim_value(heap)))
+            .map_err(|stop| stop.during(theorem().method))?;
+        Ok(theorem())
+    }
+}
 
 /// The moves in increasing order, without end.
 pub fn moves() -> impl Iterator<Item = UBig> {

@@ -5,7 +5,7 @@
 
 use std::{fmt, ops::Add};
 
-use mexlab_core::number::mex;
+use mexlab_core::{Decision, Move, Outcome, UBig, number::mex};
 
 /// The genus of a tame game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,54 @@ impl Add for Tame {
     }
 }
 
+/// A sum of Nim heaps of any size, under normal or misère play.
+///
+/// Misère Nim plays as normal Nim while some heap is *firm*, which is to say above 1. With none, the values 0 and
+/// 1 change places.
+pub(crate) struct NimSum {
+    heaps: Vec<UBig>,
+    xor: UBig,
+    firm_heaps: usize,
+    misere: bool,
+}
+
+impl NimSum {
+    pub fn new(heaps: Vec<UBig>, misere: bool) -> Self {
+        let xor = heaps.iter().fold(UBig::ZERO, |xor, heap| xor ^ heap);
+        let firm_heaps = heaps.iter().filter(|&heap| *heap > UBig::ONE).count();
+        Self { heaps, xor, firm_heaps, misere }
+    }
+
+    /// The value of one Nim heap on its own.
+    pub fn lone_value(heap: UBig, misere: bool) -> UBig {
+        if misere && heap <= UBig::ONE { heap ^ UBig::ONE } else { heap }
+    }
+
+    /// The size to which the heap at `place` must go for the move to win.
+    pub fn winning_value(&self, place: usize) -> UBig {
+        let heap = &self.heaps[place];
+        let others_are_fickle = self.firm_heaps == usize::from(*heap > UBig::ONE);
+        &self.xor ^ heap ^ UBig::from(self.misere && others_are_fickle)
+    }
+
+    /// The decision on this sum, given its winning moves.
+    pub fn decided_by(self, moves: Vec<Move>) -> Decision<Move> {
+        let value = self.xor ^ UBig::from(self.misere && self.firm_heaps == 0);
+        let part_values = self.heaps.into_iter().map(|heap| Self::lone_value(heap, self.misere));
+        Decision::new(Outcome::impartial(value.is_zero()), moves)
+            .valued(Some(value))
+            .with_part_values(part_values)
+    }
+
+    /// The genus, as it is written.
+    pub fn genus(&self) -> String {
+        match u32::try_from(&self.xor) {
+            Ok(nim_value) => Genus::from(Tame { nim_value, firm: self.firm_heaps > 0 }).to_string(),
+            Err(_) => format!("{0}^({0})({1})", self.xor, &self.xor ^ UBig::from(2_u8)),
+        }
+    }
+}
+
 /// The normal nim-value of a game, and its misère nim-values beside 0, 1, 2, ... Nim heaps of 2.
 ///
 /// It shows as in Winning Ways: in `4^146` the last two digits alternate for ever.
@@ -69,13 +117,13 @@ impl Genus {
 
     /// The genus of the game with these options.
     pub(crate) fn of_options(options: &[&Self]) -> Self {
-        let Some(settled) = options.iter().map(|option| option.exponents.len()).max() else {
+        let Some(longest) = options.iter().map(|option| option.exponents.len()).max() else {
             return Tame::EMPTY.into();
         };
         let beside = |twos| options.iter().map(move |option| option.misere_value(twos));
         let mut exponents = vec![mex(beside(0))];
         // Once the options alternate, two steps that alternate repeat for ever.
-        while !matches!(exponents[settled.min(exponents.len()) - 1..], [.., a, b, c] if a == c && a ^ b == 2)
+        while !matches!(exponents[longest.min(exponents.len()) - 1..], [.., a, b, c] if a == c && a ^ b == 2)
         {
             let last = exponents[exponents.len() - 1];
             exponents.push(mex(beside(exponents.len()).chain([last, last ^ 1])));

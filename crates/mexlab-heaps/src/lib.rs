@@ -22,10 +22,10 @@ pub mod octal;
 pub mod partizan;
 pub mod period;
 pub mod quantum;
-pub mod repeat;
 mod splits;
 pub mod stream;
 pub mod sum;
+mod table;
 #[cfg(test)]
 mod testing;
 pub mod walk;

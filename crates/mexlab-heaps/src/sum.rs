@@ -1,24 +1,41 @@
-//! Sums of heaps of one impartial game: the winner and all winning moves.
+//! An impartial game on one heap, and sums of its heaps: the winner and all winning moves.
+//!
+//! Every game decides its sums through [`judge`], by one of four ways that its [`Addition`] chooses.
 
-use mexlab_core::{Budget, Claim, Error, Known, Outcome, Result, UBig};
+use mexlab_core::{Budget, Claim, Decision, Error, Known, Layout, Move, Outcome, Result, Sink, UBig};
 use mexlab_search::{Impartial, MisereSolver, Successors};
+
+use crate::genus::{Genus, NimSum};
 
 /// How the heaps of a game combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Addition {
     /// Normal play: nim-values add by XOR.
     Xor,
-    /// Misère play: the whole sum must be searched, unless the game is tame.
-    Misere,
+    /// Misère play of a subtraction game with a wall. By Ferguson's pairing its heaps play as the Nim heaps of
+    /// their normal values.
+    MisereNim,
+    /// Misère play of a game that knows the genus of any sum.
+    Genus,
+    /// Any other misère play: the whole sum is searched.
+    Search,
 }
 
 /// An impartial game on one heap. Under misère play, its values and outcomes are the misère ones.
-pub trait HeapGame {
+pub trait HeapGame: Send + Sync {
     /// The distinct options of `heap`, each as the heaps that it leaves.
     fn options(&self, heap: &UBig, budget: &Budget) -> Result<Vec<Vec<UBig>>>;
 
     /// The nim-values of `heaps`. They are asked for together so that one table or walk can serve all.
     fn nim_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>>;
+
+    /// Hands over the terms of a range of heaps in order. Where outcomes are asked for, nim-values will do.
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim>;
+
+    /// The heap at which its sequence starts.
+    fn first_heap(&self) -> u8 {
+        0
+    }
 
     /// Which of `heaps`, each on its own, lose for the mover.
     fn losing(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<bool>>> {
@@ -29,39 +46,25 @@ pub trait HeapGame {
     fn addition(&self) -> Addition {
         Addition::Xor
     }
-}
 
-/// A move in a sum.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
-    /// The place in the sum of the heap that is played.
-    pub heap: usize,
-    /// The heaps that take its place.
-    pub leaves: Vec<UBig>,
-}
+    /// The nim-values of `heaps` under normal play. Only [`Addition::MisereNim`] needs more than the default.
+    fn normal_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        self.nim_values(heaps, budget)
+    }
 
-impl Move {
-    /// The position that this move reaches from `heaps`.
-    pub fn apply(&self, heaps: &[UBig]) -> Vec<UBig> {
-        [&heaps[..self.heap], &self.leaves, &heaps[self.heap + 1..]].concat()
+    /// The genus of a sum of `heaps`, if the game knows genera.
+    fn genus(&self, _heaps: &[UBig], _budget: &Budget) -> Result<Option<Genus>> {
+        Ok(None)
+    }
+
+    /// Decides a sum of `heaps`. With `outcome_only`, a lone heap is decided without nim-values.
+    fn decide(&self, heaps: &[UBig], outcome_only: bool, budget: &Budget) -> Result<Known<Decision<Move>>> {
+        judge(self, heaps, outcome_only, budget)
     }
 }
 
-/// Who wins a sum, and how.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Judgement {
-    /// Whether the mover loses.
-    pub losing: bool,
-    /// The nim-value of the sum, where it was computed.
-    pub value: Option<u32>,
-    /// The nim-value of each heap, where they were computed.
-    pub heap_values: Vec<u32>,
-    /// All winning moves.
-    pub moves: Vec<Move>,
-}
-
 /// All moves in a sum of `heaps`.
-pub fn moves(game: &dyn HeapGame, heaps: &[UBig], budget: &Budget) -> Result<Vec<Move>> {
+pub fn moves(game: &(impl HeapGame + ?Sized), heaps: &[UBig], budget: &Budget) -> Result<Vec<Move>> {
     let mut moves = Vec::new();
     for (heap, size) in heaps.iter().enumerate() {
         moves.extend(game.options(size, budget)?.into_iter().map(|leaves| Move { heap, leaves }));
@@ -74,72 +77,76 @@ pub fn moves(game: &dyn HeapGame, heaps: &[UBig], budget: &Budget) -> Result<Vec
     Ok(moves)
 }
 
-/// Decides a sum of `heaps`. With `outcome_only`, a lone heap is decided without nim-values.
+/// Decides a sum by looking at each of its moves.
 pub fn judge(
-    game: &dyn HeapGame,
+    game: &(impl HeapGame + ?Sized),
     heaps: &[UBig],
     outcome_only: bool,
     budget: &Budget,
-) -> Result<Known<Judgement>> {
+) -> Result<Known<Decision<Move>>> {
     let moves = moves(game, heaps, budget)?;
-    let lone = moves.iter().all(|option| option.heap == moves[0].heap && option.leaves.len() == 1);
-    let misere = game.addition() == Addition::Misere;
-    if misere && (!lone || moves.is_empty()) {
-        return by_search(game, heaps, moves, budget);
+    let stays_one_heap = moves.iter().all(|option| option.heap == moves[0].heap && option.leaves.len() == 1);
+    match game.addition() {
+        Addition::Xor if stays_one_heap && outcome_only => by_outcomes(game, moves, budget),
+        Addition::Xor => by_nim_values(game, heaps, moves, budget),
+        Addition::MisereNim if heaps.len() > 1 || !outcome_only => by_nim_values(game, heaps, moves, budget),
+        Addition::Genus => by_genus(game, heaps, moves, budget),
+        _ if stays_one_heap && !moves.is_empty() => by_outcomes(game, moves, budget),
+        _ => by_search(game, heaps, moves, budget),
     }
-    if !lone || !outcome_only && !misere {
-        return by_nim_values(game, heaps, moves, budget);
-    }
+}
+
+/// For a sum in which only one heap is in play, and stays one heap.
+fn by_outcomes(
+    game: &(impl HeapGame + ?Sized),
+    moves: Vec<Move>,
+    budget: &Budget,
+) -> Result<Known<Decision<Move>>> {
     let targets: Vec<UBig> = moves.iter().map(|option| option.leaves[0].clone()).collect();
     Ok(game.losing(&targets, budget)?.map(|losing| {
         let moves: Vec<Move> =
             moves.into_iter().zip(losing).filter_map(|(option, wins)| wins.then_some(option)).collect();
-        Judgement { losing: moves.is_empty(), value: None, heap_values: Vec::new(), moves }
+        Decision::new(Outcome::impartial(moves.is_empty()), moves)
     }))
 }
 
 fn by_nim_values(
-    game: &dyn HeapGame,
+    game: &(impl HeapGame + ?Sized),
     heaps: &[UBig],
     mut moves: Vec<Move>,
     budget: &Budget,
-) -> Result<Known<Judgement>> {
+) -> Result<Known<Decision<Move>>> {
     let asked: Vec<UBig> =
         heaps.iter().chain(moves.iter().flat_map(|option| &option.leaves)).cloned().collect();
-    Ok(game.nim_values(&asked, budget)?.map(|values| {
-        let (heap_values, mut rest) = values.split_at(heaps.len());
-        let xor = |values: &[u32]| values.iter().fold(0, |xor, value| xor ^ value);
-        let value = xor(heap_values);
+    Ok(game.normal_values(&asked, budget)?.map(|values| {
+        let (heap_values, mut reached) = values.split_at(heaps.len());
+        let misere = game.addition() == Addition::MisereNim;
+        let sum = NimSum::new(heap_values.iter().map(|&value| value.into()).collect(), misere);
         moves.retain(|option| {
-            let left = rest.split_off(..option.leaves.len()).unwrap_or_default();
-            xor(left) == value ^ heap_values[option.heap]
+            let left = reached.split_off(..option.leaves.len()).unwrap_or_default();
+            sum.winning_value(option.heap) == left.iter().fold(0, |xor, value| xor ^ value).into()
         });
-        Judgement { losing: value == 0, value: Some(value), heap_values: heap_values.to_vec(), moves }
+        sum.decided_by(moves)
     }))
 }
 
-/// Decides a misère sum of a subtraction game with a wall, from `game` under normal play.
-///
-/// By Ferguson's pairing such a game is tame, and misère play only swaps the values 0 and 1. So the sum plays as
-/// in misère Nim: as in normal play, unless no heap has a value above 1.
-pub fn judge_tame(game: &dyn HeapGame, heaps: &[UBig], budget: &Budget) -> Result<Known<Judgement>> {
-    let mut moves = moves(game, heaps, budget)?;
-    let asked: Vec<UBig> =
-        heaps.iter().chain(moves.iter().map(|option| &option.leaves[0])).cloned().collect();
-    Ok(game.nim_values(&asked, budget)?.map(|values| {
-        let (heap_values, reached) = values.split_at(heaps.len());
-        let (misere, firm) = (|value: u32| value ^ u32::from(value < 2), |value: u32| usize::from(value > 1));
-        let xor = heap_values.iter().fold(0, |xor, &value| xor ^ value);
-        let firm_heaps: usize = heap_values.iter().copied().map(firm).sum();
-        let mut reached = reached.iter();
-        moves.retain(|option| {
-            let (from, to) = (heap_values[option.heap], reached.next().copied().unwrap_or_default());
-            xor ^ from ^ to == u32::from(firm_heaps - firm(from) + firm(to) == 0)
-        });
-        let (value, heap_values) =
-            (xor ^ u32::from(firm_heaps == 0), heap_values.iter().copied().map(misere).collect());
-        Judgement { losing: value == 0, value: Some(value), heap_values, moves }
-    }))
+fn by_genus(
+    game: &(impl HeapGame + ?Sized),
+    heaps: &[UBig],
+    moves: Vec<Move>,
+    budget: &Budget,
+) -> Result<Known<Decision<Move>>> {
+    let budget = &budget.for_search();
+    let value_of = |heaps: &[UBig]| Ok(game.genus(heaps, budget)?.map(|genus| genus.misere_value(0)));
+    let value = value_of(heaps)?;
+    let mut winning = Vec::new();
+    for option in moves {
+        if budget.check().and_then(|()| value_of(&option.apply(heaps)))? == Some(0) {
+            winning.push(option);
+        }
+    }
+    let decision = Decision::new(Outcome::impartial(value == Some(0)), winning).valued(value);
+    Ok(game.nim_values(heaps, budget)?.map(|values| decision.with_part_values(values)))
 }
 
 /// The options of every heap up to some size, as the search wants them.
@@ -156,12 +163,12 @@ impl Impartial for OptionTable {
     }
 }
 
-fn by_search(
-    game: &dyn HeapGame,
+pub(crate) fn by_search(
+    game: &(impl HeapGame + ?Sized),
     heaps: &[UBig],
     moves: Vec<Move>,
     budget: &Budget,
-) -> Result<Known<Judgement>> {
+) -> Result<Known<Decision<Move>>> {
     let budget = &budget.for_search();
     let too_large =
         || Error::budget("a misère sum is decided by search, and these heaps are too large for it");
@@ -186,8 +193,7 @@ fn by_search(
             winning.push(option);
         }
     }
-    let losing = search.outcome(&small(heaps)?)? == Outcome::P;
-    Ok(Claim::proved("search").of(Judgement { losing, value: None, heap_values: Vec::new(), moves: winning }))
+    Ok(Claim::proved("search").of(Decision::new(search.outcome(&small(heaps)?)?, winning)))
 }
 
 #[cfg(test)]
@@ -206,9 +212,10 @@ mod tests {
             let (game, budget) = (Subtraction::new(set).unwrap().misere(true), &Budget::new());
             let heaps: Vec<UBig> = heaps.into_iter().map(UBig::from).collect();
             let searched = by_search(&game, &heaps, moves(&game, &heaps, budget).unwrap(), budget).unwrap().value;
-            prop_assert_eq!(judge_tame(&game.clone().misere(false), &heaps, budget).unwrap().value.heap_values, game.nim_values(&heaps, budget).unwrap().value);
-            let tame = judge_tame(&game.misere(false), &heaps, budget).unwrap().value;
-            prop_assert_eq!((tame.losing, tame.moves), (searched.losing, searched.moves));
+            let tame = judge(&game, &heaps, false, budget).unwrap().value;
+            let values = game.nim_values(&heaps, budget).unwrap().value;
+            prop_assert_eq!(tame.part_values, Vec::from_iter(values.into_iter().map(UBig::from)));
+            prop_assert_eq!((tame.outcome, tame.moves), (searched.outcome, searched.moves));
         }
     }
 }

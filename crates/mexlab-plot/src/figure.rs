@@ -1,9 +1,11 @@
 //! What a picture shows, as plain data.
 
+use serde::Serialize;
+
 use crate::Axis;
 
 /// A picture: a titled stack of panels.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Figure {
     pub(crate) title: String,
     pub(crate) panels: Vec<Panel>,
@@ -18,7 +20,7 @@ impl Figure {
 }
 
 /// One pair of axes and what lies between them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Panel {
     pub(crate) x: Axis,
     pub(crate) y: Axis,
@@ -53,7 +55,7 @@ impl Panel {
 }
 
 /// Points with a name. A series with an empty name stays out of the legend.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Series {
     pub(crate) name: String,
     pub(crate) points: Vec<(f64, f64)>,
@@ -80,7 +82,8 @@ impl Series {
 }
 
 /// The content of a raster, row by row, starting with the row of least y.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cells {
     /// Each cell is a place in the list of names. A cell past the list stays blank.
@@ -90,7 +93,7 @@ pub enum Cells {
 }
 
 /// A grid of cells.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Raster {
     pub(crate) cells: Cells,
     pub(crate) columns: usize,

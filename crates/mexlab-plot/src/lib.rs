@@ -15,9 +15,13 @@ mod axis;
 mod draw;
 mod figure;
 mod legend;
+mod listing;
 mod output;
 mod palette;
+mod summary;
 
 pub use axis::Axis;
 pub use figure::{Cells, Figure, Panel, Raster, Series};
+pub use listing::Picture;
 pub use output::check_path;
+pub use summary::summary_figure;

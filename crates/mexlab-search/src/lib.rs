@@ -6,6 +6,7 @@ pub mod dag;
 pub mod edges;
 mod rules;
 mod solver;
+pub mod sums;
 mod table;
 #[cfg(test)]
 mod tests;

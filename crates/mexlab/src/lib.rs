@@ -1,6 +1,18 @@
 //! mexlab solves subtraction games and their relatives, and says how each answer is known.
 //!
-//! Three verbs serve every game: [`solve`] the ruleset, list its [`values`], [`play`] a position. Rulesets
+//! The games that people script have types of their own: [`Subtraction`], [`InfiniteSubtraction`],
+//! [`PartizanSubtraction`], [`Octal`], [`SubtractionSurvey`] and [`ParityGame`]. Each result is [`Known`]: a value with
+//! its grounds. When the [`Budget`] runs out first, they return an error for which [`Error::is_stop`] holds.
+//!
+//! ```
+//! use mexlab::{Budget, Subtraction};
+//!
+//! let cycle = Subtraction::new([2, 5, 7])?.cycle(&Budget::new())?;
+//! println!("period {}, {}", cycle.value.period, cycle.claim.status);
+//! # Ok::<(), mexlab::Error>(())
+//! ```
+//!
+//! Three verbs serve every game of the catalogue: [`solve`] the ruleset, list its [`values`], [`play`] a position. Rulesets
 //! and positions are written as on the command line, and [`Options`] holds the same flags.
 //!
 //! ```
@@ -22,42 +34,58 @@
 //! | list more terms than memory holds | [`Stream`] |
 //! | calculate with game values | [`eval`], [`Value`] |
 //! | sweep a family | [`survey`], [`Survey`] |
-//! | solve a game of your own | [`Impartial`] with [`Solver`], [`Partizan`] with [`PartizanSolver`], [`Dag`] |
+//! | solve a game of your own | [`Impartial`] or [`Partizan`], with [`OwnGame`], [`Solver`], [`PartizanSolver`] or [`Dag`] |
 //!
 //! What this documentation shows is the stable interface. The crates `mexlab-*` behind it, and whatever is hidden
 //! here, may change in any release. [`UBig`] and [`IBig`] are those of `dashu-int` 0.6.
 
-mod calculator;
+// Imports run down this list: each module uses only those after it.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod commands;
-mod flags;
-mod games;
-mod options;
-mod play;
-mod registry;
-mod report;
-mod ruleset;
-mod solve;
-mod survey;
-mod values;
 
-pub use calculator::{Value, eval};
-pub use commands::{describe_commands, run};
-pub use mexlab_core::{
-    Budget, Claim, Datum, Error, ErrorKind, Fact, Facts, IBig, Outcome, Place, Player, Progress, Result,
-    Status, Terms, UBig,
+mod commands;
+
+mod catalogue;
+
+mod flags;
+
+mod typed;
+
+mod verbs;
+
+mod adapters;
+
+mod report;
+
+pub use commands::{
+    describe_commands,
+    eval::eval,
+    own::OwnGame,
+    run,
+    survey::{Survey, survey},
+    values::{Listing, Stream, values},
+    verbs::{play, solve},
 };
+pub use flags::Options;
+pub use mexlab_arenas::parity::Parity;
+pub use mexlab_core::{
+    Budget, Claim, Datum, Decision, Error, ErrorKind, Fact, Facts, IBig, Kind, Known, Layout, Move, Outcome,
+    Place, Player, Progress, Result, Status, Terms, UBig,
+};
+pub use mexlab_heaps::{partizan::Class, period::Cycle};
 pub use mexlab_plot::Figure;
 pub use mexlab_search::{Impartial, MisereSolver, Partizan, PartizanSolver, Solver, Successors, dag::Dag};
-pub use options::Options;
-pub use play::{Moves, Verdict, play};
-pub use report::Report;
-pub use solve::{Periodicity, Solution, solve};
-pub use survey::{Survey, survey};
-pub use values::{Kind, Layout, Listing, Stream, values};
+pub use report::{Moves, Periodicity, Report, Solution, Verdict};
+pub use typed::{
+    InfiniteSubtraction, Member, Octal, ParityGame, ParitySolution, PartizanSubtraction, Subtraction,
+    SubtractionSurvey, Value,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/own-games.md")]
 struct OwnGames;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct RustPage;

@@ -1,6 +1,8 @@
 //! Grim: delete a vertex, and with it every vertex that is left without a neighbour.
 
 mod families;
+mod game;
+pub mod notation;
 pub mod random;
 #[cfg(test)]
 mod tests;
@@ -10,6 +12,7 @@ use mexlab_heaps::octal::{Table, TakeAndBreak};
 use mexlab_search::{Impartial, Solver, Successors, dag::Dag};
 
 use self::families::{Fan, Parts, Spokes};
+pub use self::game::GrimGame;
 use crate::masks::{self, Mask, Symmetry, bits};
 
 /// The most vertices of a connected graph that is searched.

@@ -1,6 +1,6 @@
 //! Grim on the random graph in which each edge is present with one probability.
 
-use mexlab_core::{Budget, Result};
+use mexlab_core::{Budget, Fraction, Result, UBig};
 use mexlab_search::Solver;
 
 use super::{Grim, Subgraphs};
@@ -48,4 +48,14 @@ impl Grim {
         let parts: Vec<_> = game.parts(masks::first(n)).collect();
         Solver::new(game, &self.search_budget).has_value(&parts, 0)
     }
+}
+
+/// The chance that the second player wins when each edge is present with probability `p`, from the `counts` of
+/// such graphs by their number of edges.
+pub fn losing_chance(counts: &[u64], p: &Fraction) -> Fraction {
+    let present = p.numerator();
+    let absent = p.denominator() - present;
+    let edges = counts.len() - 1;
+    let weight = |(k, &count): (usize, &u64)| present.pow(k) * absent.pow(edges - k) * UBig::from(count);
+    Fraction::from_parts(counts.iter().enumerate().map(weight).sum(), p.denominator().pow(edges))
 }

@@ -12,6 +12,7 @@
 //! # Ok::<(), mexlab_core::Error>(())
 //! ```
 
+mod game;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ mod units;
 
 use mexlab_core::{Budget, Error, Result, UBig, number::within_limit};
 
+pub use self::game::{Method, MumGame};
 pub use self::{
     search::{Census, Search},
     units::Units,

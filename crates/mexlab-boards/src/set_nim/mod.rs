@@ -9,7 +9,9 @@
 //! # Ok::<(), mexlab_core::Error>(())
 //! ```
 
+mod game;
 mod linear;
+mod notation;
 mod reduce;
 mod solved;
 mod table;
@@ -20,6 +22,7 @@ use std::fmt;
 
 use mexlab_core::{Budget, Claim, Error, Known, Result, UBig};
 
+pub use self::game::SetNimGame;
 pub use self::reduce::{Change, Step};
 use crate::grid::{self, Board, Decision};
 

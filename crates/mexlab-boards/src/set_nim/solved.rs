@@ -271,7 +271,7 @@ mod tests {
             let game = if ring { SetNim::circular(n, k) } else { SetNim::path(n, k) };
             let rule = Rule::of(Runs { ring, n, k }).unwrap();
             assert_whole_box(&game, most, |position| {
-                rule.decide(&widened(position), &budget).unwrap().losing
+                rule.decide(&widened(position), &budget).unwrap().is_losing()
             });
         }
     }

@@ -85,15 +85,15 @@ fn formulas_and_traces_match_the_table() {
             (0..300).map(|_| (0..game.stacks).map(|_| random.usize(..=most).into()).collect()).collect();
         for from in wide.iter().step_by(wide.len() / 200 + 1).chain(&others) {
             let decision = decide(&game, from, Method::Formula);
-            assert_eq!(decision.losing, wide.contains(from), "{game} {from:?}");
+            assert_eq!(decision.is_losing(), wide.contains(from), "{game} {from:?}");
             assert!(
                 decision.moves.iter().all(|to| wide.contains(to) && is_move(&game, from, to)),
                 "{game} {from:?}"
             );
             if let Some(step) = game.trace(from, &[]).value.last() {
                 assert_eq!(
-                    decide(&step.game, &step.position, Method::Table).losing,
-                    decision.losing,
+                    decide(&step.game, &step.position, Method::Table).is_losing(),
+                    decision.is_losing(),
                     "{game} {from:?}"
                 );
             }
@@ -107,7 +107,10 @@ fn huge_stacks_have_a_move_to_a_position_that_has_none() {
     for (game, _) in solved().flat_map(|game| std::iter::repeat_n(game, 20)) {
         let from: Vec<UBig> = (0..game.stacks).map(|_| random.u128(..).into()).collect();
         let to = decide(&game, &from, Method::Auto).moves.swap_remove(0);
-        assert!(is_move(&game, &from, &to) && decide(&game, &to, Method::Auto).losing, "{game} {from:?}");
+        assert!(
+            is_move(&game, &from, &to) && decide(&game, &to, Method::Auto).is_losing(),
+            "{game} {from:?}"
+        );
     }
 }
 
@@ -132,7 +135,7 @@ proptest! {
         let winning: Vec<_> = plain.iter().map(|to| widened(to)).filter(|to| is_move(&game, &from, to)).collect();
         prop_assert_eq!(&decide(&game, &from, Method::Table).moves, &winning);
         if let Ok(reduced) = game.decide(&from, Method::Formula, &Budget::new()) {
-            prop_assert_eq!(reduced.value.losing, winning.is_empty());
+            prop_assert_eq!(reduced.value.is_losing(), winning.is_empty());
             prop_assert!(reduced.value.moves.iter().all(|to| winning.contains(to)));
             prop_assert!(!reduced.value.all_moves || reduced.value.moves == winning);
         }

@@ -1,11 +1,15 @@
 //! Gale's subset take-away: a move removes a face of a simplicial complex, with all faces that contain it.
 
+mod game;
+mod notation;
 mod small;
 #[cfg(test)]
 mod tests;
 
 use mexlab_core::{Budget, Error, Result, UBig};
 use mexlab_search::{Impartial, Solver, Successors, dag::Dag};
+
+pub use self::game::{Opening, Openings, Start, TakeawayGame};
 use rustc_hash::FxHashMap;
 
 use self::small::Small;

@@ -11,7 +11,9 @@
 //! ```
 
 mod forms;
+mod game;
 mod kernel;
+mod notation;
 pub mod scheme;
 pub mod segments;
 mod strip;
@@ -23,6 +25,7 @@ use std::fmt;
 use mexlab_core::{Budget, Claim, Error, Known, Result, Sink, Terms, UBig};
 
 use self::forms::Form;
+pub use self::game::VectorGame;
 use crate::grid::{self, Board, Decision, Grid, Position, clamped};
 
 /// The most heaps that a game may have.

@@ -3,7 +3,6 @@
 use mexlab_core::{Budget, Error, Result, UBig};
 use mexlab_heaps::{
     period::{self, Cycle},
-    repeat::Repeat,
     walk::{self, Shape, Walker},
 };
 
@@ -78,13 +77,13 @@ impl Vector {
 
     /// The least preperiod and period of a row of a plane game, and whether each position loses up to the end
     /// of the first period.
-    pub fn row(&self, row: &UBig, budget: &Budget) -> Result<(Repeat, Vec<bool>)> {
+    pub fn row(&self, row: &UBig, budget: &Budget) -> Result<(Cycle<usize>, Vec<bool>)> {
         let strip = Strip::new(self, row, budget)?;
         let cycle = strip.cycle(budget)?;
         let length = clamped(&cycle.length());
         budget.check_memory(length.saturating_mul(16))?;
         let terms = walk::prefix(&strip, length, budget)?;
-        let shared = Repeat { preperiod: clamped(&cycle.preperiod), period: clamped(&cycle.period) };
+        let shared = Cycle { preperiod: clamped(&cycle.preperiod), period: clamped(&cycle.period) };
         let own = shared.refined(|x| terms[x] == 0);
         Ok((own, terms[..own.preperiod + own.period].iter().map(|&term| term == 0).collect()))
     }

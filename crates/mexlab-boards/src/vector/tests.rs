@@ -21,7 +21,7 @@ fn outcomes(game: &Vector, first: &[usize], last: &[usize], method: Method) -> V
 }
 
 fn loses(game: &Vector, position: &[usize]) -> bool {
-    game.decide(&widened(position), Method::Auto, &Budget::new()).unwrap().value.losing
+    game.decide(&widened(position), Method::Auto, &Budget::new()).unwrap().value.is_losing()
 }
 
 #[track_caller]

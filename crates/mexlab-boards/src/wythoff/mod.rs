@@ -13,6 +13,7 @@
 //! ```
 
 mod constraint;
+mod game;
 pub mod mex;
 mod rules;
 mod sweep;
@@ -22,6 +23,7 @@ mod tests;
 use mexlab_core::{Budget, Claim, Error, IBig, Known, Result, UBig, number::gcd, ops::UnsignedAbs};
 use rustc_hash::FxHashMap;
 
+pub use self::game::{Choice, Way, WythoffGame};
 pub use self::{
     constraint::{Constraint, Inverse, Style},
     rules::extra_moves,

@@ -89,7 +89,7 @@ fn restrictions_match_the_box_solver() {
             let loses = bishops.is_empty() && (others.iter().filter(|(i, j)| i * j == 0).count() as u64) < p;
             if from[0] % 23 == 2 {
                 assert_eq!(
-                    game.decide(&pair(&from), Method::Formula, &Budget::new()).unwrap().value.losing,
+                    game.decide(&pair(&from), Method::Formula, &Budget::new()).unwrap().value.is_losing(),
                     loses
                 );
             }

@@ -1,14 +1,16 @@
 //! The Zeckendorf game, which merges Fibonacci numbers until no two are equal or consecutive, and its reverse.
 
+mod game;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
-use mexlab_core::{Budget, Claim, Error, Known, Result, UBig};
+use mexlab_core::{Budget, Claim, Error, Known, Outcome, Result, Status, UBig};
 use mexlab_search::{Impartial, Solver, Successors};
 
+pub use self::game::ZeckendorfGame;
 use self::sweep::Ranks;
 
 /// The largest sum of the pieces.
@@ -162,18 +164,8 @@ pub enum Method {
     Search,
 }
 
-/// Who wins a position, and how.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Judgement {
-    /// Whether the mover loses.
-    pub losing: bool,
-    /// The nim-value, where it was computed.
-    pub value: Option<u32>,
-    /// Winning moves.
-    pub moves: Vec<Pieces>,
-    /// Whether those are all.
-    pub all_moves: bool,
-}
+/// Who wins a position. A move is told by the pieces that it leaves.
+pub type Judgement = mexlab_core::Decision<Pieces>;
 
 impl Direction {
     /// Where the game on `n` starts.
@@ -214,7 +206,8 @@ impl Direction {
         let theory = self.by_theory(from).filter(|_| method.is_none() && !quick);
         let sweeps = method.map_or_else(|| budget.fits(len as f64), |method| method == Method::Sweep);
         // A theorem that gives only part of the answer stands in for a table that is out of reach or not wanted.
-        let settles = |known: &Known<Judgement>| known.value.losing && known.claim.method == "theorem";
+        let settles =
+            |known: &Known<Judgement>| known.value.is_losing() && known.claim.status == Status::Proved;
         if let Some(known) = theory.filter(|known| settles(known) || outcome_only || !sweeps) {
             return Ok(known);
         }
@@ -224,7 +217,7 @@ impl Direction {
                 budget.admit(len as f64, "the table of positions")?;
                 let values = ranks.nim_values(self, len, budget)?;
                 moves.retain(|option| values[ranks.place(&option.0, self)] == 0);
-                (Claim::proved("sweep"), Some(values[len - 1].into()))
+                (Claim::proved("sweep"), Some(u32::from(values[len - 1])))
             }
             None if method == Some(Method::Sweep) => {
                 return Err(Error::input(
@@ -238,15 +231,13 @@ impl Direction {
                 (Claim::proved("search"), value)
             }
         };
-        Ok(claim.of(Judgement { losing: moves.is_empty(), value, moves, all_moves: true }))
+        Ok(claim.of(Judgement::new(Outcome::impartial(moves.is_empty()), moves).valued(value)))
     }
 
     fn by_theory(self, from: &Pieces) -> Option<Known<Judgement>> {
-        let judged = |losing: bool, moves, all_moves: bool| Judgement {
-            losing,
-            value: losing.then_some(0),
-            moves,
-            all_moves: all_moves || losing,
+        let judged = |losing: bool, moves, all_moves: bool| {
+            let judgement = Judgement::new(Outcome::impartial(losing), moves);
+            judgement.valued(losing.then_some(0_u8)).listing_all(all_moves || losing)
         };
         let winning =
             |loses: fn(&Pieces) -> bool| self.moves(from).into_iter().filter(loses).collect::<Vec<_>>();

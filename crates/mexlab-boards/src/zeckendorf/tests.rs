@@ -25,7 +25,9 @@ fn the_sweep_matches_the_search_at_every_position() {
         let values = ranks.nim_values(direction, ranks.len, &Budget::new()).unwrap();
         for position in graph(direction, n).1 {
             let value = values[ranks.place(&position.0, direction)];
-            assert!(direction.by_theory(&position).is_none_or(|known| known.value.losing == (value == 0)));
+            assert!(
+                direction.by_theory(&position).is_none_or(|known| known.value.is_losing() == (value == 0))
+            );
             assert_eq!(solver.nim_value(&[position]).unwrap(), u32::from(value));
         }
     }
@@ -58,14 +60,14 @@ fn the_check_values_hold() {
         assert!((length_bound(n) - bound).abs() < 0.001);
         assert_eq!(
             (games(n, &Budget::new()).unwrap(), judged(Reversed, &Reversed.start(n)).value),
-            (count.into(), Some(value))
+            (count.into(), Some(UBig::from(value as u32)))
         );
     }
     assert_eq!(counts(64, &Budget::new()).unwrap(), (10_936_u32.into(), 63_222_u32.into()));
     assert_eq!(counts(250, &Budget::new()).unwrap().0, 21_890_964_u32.into());
     assert_eq!([shortest(1000), longest(1000), longest(88)], [998, 2548, 196]);
     assert!(longest(MOST_TOTAL) > 2 * MOST_TOTAL);
-    let lost: Vec<u64> = (2..=129).filter(|&n| judged(Reversed, &Reversed.start(n)).losing).collect();
+    let lost: Vec<u64> = (2..=129).filter(|&n| judged(Reversed, &Reversed.start(n)).is_losing()).collect();
     assert_eq!(lost[..21], [3, 5, 8, 9, 11, 13, 14, 19, 20, 23, 31, 34, 37, 39, 47, 49, 52, 53, 55, 56, 60]);
     assert_eq!(lost.len(), 49);
     let moves = |direction, counts: &[u64]| {
@@ -86,7 +88,7 @@ fn the_formulas_hold_in_their_ranges() {
     }
     let empty = Pieces::default();
     assert!(
-        (1..=60)
-            .all(|n| judged(BuildUp(n), &empty).losing == BuildUp(n).by_theory(&empty).unwrap().value.losing)
+        (1..=60).all(|n| judged(BuildUp(n), &empty).is_losing()
+            == BuildUp(n).by_theory(&empty).unwrap().value.is_losing())
     );
 }

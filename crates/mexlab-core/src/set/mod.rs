@@ -46,6 +46,13 @@ impl Text<'_> {
         unwrapped(self).len() < self.len()
     }
 
+    /// Reads a set whose members are at most `most`. `what` names a member in errors.
+    pub fn small_set(self, what: &str, most: u64) -> Result<Vec<u64>> {
+        let small = |member: UBig| u64::try_from(member).ok().filter(|&member| member <= most);
+        let members: Option<Vec<u64>> = self.set(what)?.into_iter().map(small).collect();
+        members.ok_or_else(|| self.error(format!("{what} is past the limit of {most}")))
+    }
+
     fn members(self, what: &str, positive: bool) -> Result<Vec<UBig>> {
         let mut reader = Reader { what, positive, members: Vec::new() };
         match self.named_file()? {
@@ -54,6 +61,16 @@ impl Text<'_> {
         }
         Ok(reader.members)
     }
+}
+
+/// Increasing numbers between commas, with a run of four or more as a range.
+pub fn written_set(members: impl IntoIterator<Item = impl Into<UBig>>) -> String {
+    let members: Vec<UBig> = members.into_iter().map(Into::into).collect();
+    let runs = members.chunk_by(|below, above| below + 1_u8 == *above).map(|run| match run {
+        [first, _, _, .., last] => format!("{first}..{last}"),
+        _ => run.iter().map(UBig::to_string).collect::<Vec<_>>().join(","),
+    });
+    runs.collect::<Vec<_>>().join(",")
 }
 
 struct Reader<'a> {
@@ -240,7 +257,13 @@ mod tests {
     use super::*;
 
     fn read(typed: &str) -> Result<Vec<u64>> {
-        Ok(Source::new(typed).text().set("a move")?.iter().map(|m| u64::try_from(m).unwrap()).collect())
+        Ok(Source::new(typed)
+            .with_files(&crate::Budget::new())
+            .text()
+            .set("a move")?
+            .iter()
+            .map(|m| u64::try_from(m).unwrap())
+            .collect())
     }
 
     fn read_file(content: &[u8]) -> Result<Vec<u64>> {

@@ -7,7 +7,7 @@ mod verify;
 
 use std::{fmt, path::Path};
 
-use mexlab_core::{Error, Result, file};
+use mexlab_core::{Error, Kind, Result, file};
 use serde::{Deserialize, Serialize};
 
 pub use self::verify::Flaw;
@@ -36,6 +36,13 @@ pub enum Sequence {
     Values,
     /// Only who wins.
     Outcomes,
+}
+
+impl Sequence {
+    /// The sequence that a listing of this kind needs.
+    pub fn of(kind: Kind) -> Self {
+        if kind == Kind::Outcomes { Self::Outcomes } else { Self::Values }
+    }
 }
 
 impl fmt::Display for Sequence {

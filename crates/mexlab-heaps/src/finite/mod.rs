@@ -20,7 +20,7 @@ mod tests;
 
 use std::fmt;
 
-use mexlab_core::{Error, Result, UBig, number::gcd};
+use mexlab_core::{Error, Result, UBig, number::gcd, written_set};
 
 pub use self::{
     additive::{Additive, Regime},
@@ -119,9 +119,24 @@ impl Subtraction {
         &self.moves
     }
 
+    /// The largest move, or 0 if there is none.
+    fn largest_move(&self) -> UBig {
+        self.moves.last().cloned().unwrap_or_default()
+    }
+
     /// Whether overshooting is allowed.
     pub fn is_sink(&self) -> bool {
         self.boundary == Boundary::Sink
+    }
+
+    /// Whether the last move loses.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    /// The heap of the sequence's first term.
+    pub fn first_heap(&self) -> u8 {
+        self.is_sink().into()
     }
 
     /// Whether this is the wall game under normal play, with no starting pattern.
@@ -132,11 +147,6 @@ impl Subtraction {
     /// The starting pattern, with 0 for P and 1 for N. A game that has one has outcomes and no nim-values.
     pub fn start(&self) -> String {
         self.start.iter().map(|&losing| if losing { '0' } else { '1' }).collect()
-    }
-
-    /// The heap of the sequence's first term.
-    pub fn first_heap(&self) -> u8 {
-        self.is_sink().into()
     }
 
     /// The certificate of `cycle`, if a plain walk could check it.
@@ -216,20 +226,10 @@ impl Subtraction {
     }
 }
 
-/// Writes increasing numbers with commas, and a run of four or more as a range.
-pub fn write_set(f: &mut fmt::Formatter<'_>, members: &[UBig]) -> fmt::Result {
-    let runs = members.chunk_by(|below, above| below + 1_u8 == *above).map(|run| match run {
-        [first, _, _, .., last] => format!("{first}..{last}"),
-        _ => run.iter().map(UBig::to_string).collect::<Vec<_>>().join(","),
-    });
-    f.write_str(&runs.collect::<Vec<_>>().join(","))
-}
-
 /// The set and its boundary, as they are typed. Misère play and a starting pattern are flags.
 impl fmt::Display for Subtraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_sink() { "sink(" } else { "{" })?;
-        write_set(f, &self.moves)?;
-        f.write_str(if self.is_sink() { ")" } else { "}" })
+        let set = written_set(self.moves.iter().cloned());
+        if self.is_sink() { write!(f, "sink({set})") } else { write!(f, "{{{set}}}") }
     }
 }

@@ -24,6 +24,8 @@ pub struct Solved {
     pub search: Search,
     /// The grounds of the cycle, if there is one.
     pub claim: Claim,
+    /// Whether the terms were computed, so that computing them again costs no more than the search did.
+    pub walked: bool,
 }
 
 impl Subtraction {
@@ -42,8 +44,9 @@ impl Subtraction {
         budget: &Budget,
     ) -> Result<Solved> {
         self.check(sequence)?;
-        let found =
-            |known: Known<Cycle>| Ok(Solved { search: Search::Found(known.value), claim: known.claim });
+        let found = |known: Known<Cycle>| {
+            Result::Ok(Solved { search: Search::Found(known.value), claim: known.claim, walked: false })
+        };
         if let Some(known) = self.closed_cycle(sequence) {
             let patience = match known.claim.status {
                 _ if certify && self.certificate(sequence, &known.value).is_some() => {
@@ -62,7 +65,7 @@ impl Subtraction {
                 return Ok(solved.stretched(&scale));
             }
             match self.interleaved_cycle(&scale, budget) {
-                Ok(Some(known)) => return found(known),
+                Ok(Some(known)) => return found(known).map(|solved| Solved { walked: true, ..solved }),
                 Err(error) if !error.is_stop() => return Err(error),
                 _ => {}
             }
@@ -71,7 +74,7 @@ impl Subtraction {
         let name = || format!("{self} {sequence} misere={} start={}", self.misere, self.start());
         let checkpoint = checkpoint.map(|path| Checkpoint::new(path, name())).transpose()?;
         let claim = Claim::proved(method).noting("a window as long as the largest move repeats");
-        Ok(Solved { search: period::search(&*walker, None, checkpoint, budget)?, claim })
+        Ok(Solved { search: period::search(&*walker, None, checkpoint, budget)?, claim, walked: true })
     }
 
     /// Whether to answer by a closed form with this cycle, given the seconds that a walk may take.
@@ -87,9 +90,9 @@ impl Subtraction {
         }
         let scale = self.scale().filter(|_| self.start.is_empty()).unwrap_or(UBig::ONE);
         let Some((walker, _)) = self.strand(&scale, &UBig::ZERO).walker(sequence) else { return true };
-        // A search passes the preperiod about four times, and its marks cost some tens of windows.
-        let (shape, span) = (walker.shape(), &self.moves[self.moves.len() - 1]);
-        let terms = (4_u8 * &cycle.preperiod + &cycle.period + 32_u8 * span) / scale;
+        // A search passes the preperiod about four times, and its snapshots cost some tens of windows.
+        let terms = (4_u8 * &cycle.preperiod + &cycle.period + 32_u8 * self.largest_move()) / scale;
+        let shape = walker.shape();
         shape.seconds(&terms) > patience || !budget.fits(32.0 * shape.bytes())
     }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use mexlab_core::{Budget, Claim, Error, IBig, Known, Result, Sink, Status, Terms, UBig, ops::DivRem};
+use mexlab_core::{
+    Budget, Claim, Error, IBig, Known, Layout, Result, Sink, Status, Terms, UBig, ops::DivRem,
+};
 
 use super::{Method, Subtraction, forms::Formula, solve::PATIENCE};
 use crate::{
@@ -88,7 +90,7 @@ impl Subtraction {
             (game, Route::Walk) => {
                 let (walker, method) = game.need_walker(sequence)?;
                 let known = walk::terms_at(&*walker, indices, budget).map_err(|stop| stop.during(method))?;
-                Ok(walked(method, &known.claim).of(known.value))
+                Ok(known.claim.by(method).of(known.value))
             }
         }
     }
@@ -149,7 +151,7 @@ impl Subtraction {
             walk::terms(&*walker, reached.value[0], count, budget, |terms| sink(Terms::Nimbers(terms)))
         };
         walk.map_err(|stop| stop.during(method))?;
-        Ok(walked(method, &reached.claim))
+        Ok(reached.claim.by(method))
     }
 
     fn stream_in_blocks(
@@ -178,13 +180,7 @@ impl Subtraction {
         let mut all = Vec::with_capacity(count);
         let game = if self.method == Method::Formula { &self.clone().by(Method::Auto) } else { self };
         game.stream(sequence, &self.first_heap().into(), count as u64, budget, &mut |terms| {
-            if let Terms::Nimbers(values) = terms {
-                all.extend_from_slice(values);
-            } else {
-                let start = all.len();
-                all.resize(start + terms.len(), 1);
-                terms.for_each_losing(|at| all[start + at] = 0);
-            }
+            terms.append_to(&mut all);
             Ok(())
         })?;
         Ok(all)
@@ -244,11 +240,6 @@ impl Subtraction {
     }
 }
 
-fn walked(method: &'static str, reached: &Claim) -> Claim {
-    let claim = Claim::proved(method);
-    if reached.method == "period" { claim.noting("by the proved period") } else { claim }
-}
-
 impl HeapGame for Subtraction {
     fn options(&self, heap: &UBig, budget: &Budget) -> Result<Vec<Vec<UBig>>> {
         let legal = self.moves.partition_point(|step| step < heap);
@@ -273,7 +264,24 @@ impl HeapGame for Subtraction {
             .map(|terms| terms.iter().map(|&term| term == 0).collect()))
     }
 
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+        self.stream(Sequence::of(layout.kind), layout.first_heap(), layout.count(), budget, sink)
+            .map_err(|stop| stop.during(Method::BitParallel.name()))
+    }
+
+    fn first_heap(&self) -> u8 {
+        self.first_heap()
+    }
+
     fn addition(&self) -> Addition {
-        if self.misere { Addition::Misere } else { Addition::Xor }
+        match (self.misere, self.is_sink()) {
+            (false, _) => Addition::Xor,
+            (true, false) => Addition::MisereNim,
+            (true, true) => Addition::Search,
+        }
+    }
+
+    fn normal_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        self.clone().misere(false).nim_values(heaps, budget)
     }
 }

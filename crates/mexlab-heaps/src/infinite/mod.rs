@@ -1,7 +1,7 @@
 //! Subtraction games with an infinite set of moves, such as subtract-a-square.
 //!
 //! Only the moves up to the largest heap matter, but they reach back to heap 0, so the whole table is kept.
-//! It grows in stages that double. Outcomes are one *layer* of marked heaps; nim-values are one layer each,
+//! It grows in stages that double. Outcomes are one *layer* of chosen heaps; nim-values are one layer each,
 //! with the heaps of lower values taken (Eppstein, arXiv 1804.06515). Many nim-values are quicker as masks.
 //!
 //! ```
@@ -25,7 +25,7 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
-use mexlab_core::{Budget, Claim, Error, Known, Result, Sink, Terms, UBig};
+use mexlab_core::{Budget, Claim, Decision, Error, Known, Layout, Move, Result, Sink, Terms, UBig};
 
 pub use self::{formula::Formula, sets::InfiniteSet};
 use crate::{
@@ -33,11 +33,14 @@ use crate::{
     certificate::Sequence,
     finite::Subtraction,
     stream,
-    sum::{Addition, HeapGame},
+    sum::{self, Addition, HeapGame},
 };
 
 /// Up to this heap a table takes a moment, and is preferred to a closed form.
 const SMALL_HEAP: usize = 1 << 18;
+
+/// Past this heap, a lone heap is decided by its outcome: nim-values take some hundred times as long.
+const LARGEST_VALUED: usize = 1 << 23;
 
 /// How to fill the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,9 +48,9 @@ pub enum Method {
     /// Chosen again at each stage, from the work that the last one took.
     #[default]
     Auto,
-    /// Each marked heap blocks all that can move to it: the PTFN sieve.
+    /// Each chosen heap blocks all that can move to it: the PTFN sieve.
     Sieve,
-    /// Shifted copies of the marked heaps are ORed together, by residue where that pays.
+    /// Shifted copies of the chosen heaps are ORed together, by residue where that pays.
     Blocks,
     /// Eppstein's divide and conquer with fast convolution.
     Convolution,
@@ -221,7 +224,23 @@ impl HeapGame for Infinite {
             .map(|terms| terms.iter().map(|&term| term == 0).collect()))
     }
 
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+        let method = if self.method == Method::Auto { Method::Blocks } else { self.method };
+        self.stream(Sequence::of(layout.kind), layout.first_heap(), layout.count(), budget, sink)
+            .map_err(|stop| stop.during(method.name()))
+    }
+
     fn addition(&self) -> Addition {
-        if self.misere { Addition::Misere } else { Addition::Xor }
+        if self.misere { Addition::MisereNim } else { Addition::Xor }
+    }
+
+    fn normal_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
+        Self { misere: false, ..self.clone() }.nim_values(heaps, budget)
+    }
+
+    fn decide(&self, heaps: &[UBig], outcome_only: bool, budget: &Budget) -> Result<Known<Decision<Move>>> {
+        let has_formula = matches!(self.set, InfiniteSet::Powers(_) | InfiniteSet::MoserDeBruijn);
+        let too_large = matches!(heaps, [heap] if *heap > LARGEST_VALUED.into()) && !has_formula;
+        sum::judge(self, heaps, outcome_only || too_large, budget)
     }
 }

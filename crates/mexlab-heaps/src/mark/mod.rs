@@ -8,12 +8,11 @@ mod tests;
 
 use std::fmt;
 
-use mexlab_core::{Budget, Claim, Error, Known, Result, Sink, Terms, UBig};
-
-use crate::{
-    finite::write_set,
-    sum::{Addition, HeapGame},
+use mexlab_core::{
+    Budget, Claim, Decision, Error, Kind, Known, Layout, Move, Result, Sink, Terms, UBig, written_set,
 };
+
+use crate::sum::{self, Addition, HeapGame};
 
 /// A table of this many moves in all takes less time than is worth saving.
 const QUICK_TABLE: f64 = 5e7;
@@ -48,8 +47,8 @@ pub enum Method {
 pub struct Mark {
     /// The moves.
     pub rules: Rules,
-    /// Normal or misère play.
-    pub addition: Addition,
+    /// Whether the last move loses.
+    pub misere: bool,
     /// The method, or none to choose the best.
     pub method: Option<Method>,
 }
@@ -93,10 +92,7 @@ impl Rules {
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |set: &[u64]| {
-            let members: Vec<UBig> = set.iter().map(|&member| member.into()).collect();
-            fmt::from_fn(move |f| write_set(f, &members))
-        };
+        let list = |set: &[u64]| written_set(set.iter().copied());
         match self {
             Self::Mark(t) => write!(f, "mark({t})"),
             Self::IMark { takes, divisors } => write!(f, "imark({}:{})", list(takes), list(divisors)),
@@ -106,12 +102,7 @@ impl fmt::Display for Rules {
 
 impl Mark {
     fn stuck(&self) -> u32 {
-        (self.addition == Addition::Misere).into()
-    }
-
-    /// Whether a closed form gives the winner of a lone heap.
-    pub fn has_outcome_formula(&self) -> bool {
-        formulas::find(&self.rules, self.addition == Addition::Misere, true).is_some()
+        self.misere.into()
     }
 
     /// The values up to `last` by the rules. `grown` sees each new stretch, with its first heap.
@@ -144,8 +135,7 @@ impl Mark {
     /// The values of `heaps` without a table, or none if only a table can give them. With `outcomes`, any
     /// value but 0 may stand for another.
     fn direct(&self, heaps: &[UBig], outcomes: bool, budget: &Budget) -> Result<Option<Known<Vec<u32>>>> {
-        let misere = self.addition == Addition::Misere;
-        let formula = formulas::find(&self.rules, misere, outcomes)
+        let formula = formulas::find(&self.rules, self.misere, outcomes)
             .filter(|_| self.method != Some(Method::Convergence));
         let mut why = format!("{} has no closed form for these values", self.rules);
         if let (Rules::IMark { takes, divisors }, false) = (&self.rules, self.method == Some(Method::Formula))
@@ -251,7 +241,20 @@ impl HeapGame for Mark {
         Ok(self.look_up(heaps, true, budget)?.map(|values| values.iter().map(|&value| value == 0).collect()))
     }
 
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+        self.stream(layout.first_heap(), layout.count(), layout.kind == Kind::Outcomes, budget, sink)
+    }
+
     fn addition(&self) -> Addition {
-        self.addition
+        if self.misere { Addition::Search } else { Addition::Xor }
+    }
+
+    fn decide(&self, heaps: &[UBig], outcome_only: bool, budget: &Budget) -> Result<Known<Decision<Move>>> {
+        // Some games have a closed form for their outcomes though none for their values.
+        let has_formula = heaps.len() == 1 && formulas::find(&self.rules, self.misere, true).is_some();
+        match sum::judge(self, heaps, outcome_only, budget) {
+            Err(error) if error.is_stop() && has_formula => sum::judge(self, heaps, true, budget),
+            decided => decided,
+        }
     }
 }

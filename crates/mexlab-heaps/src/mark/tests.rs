@@ -4,7 +4,7 @@ use super::{
 };
 
 fn game(rules: Rules, misere: bool, method: Option<Method>) -> Mark {
-    Mark { rules, addition: if misere { Addition::Misere } else { Addition::Xor }, method }
+    Mark { rules, misere, method }
 }
 
 fn imark(takes: &[u64], divisors: &[u64]) -> Rules {

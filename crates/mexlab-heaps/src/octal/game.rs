@@ -1,13 +1,17 @@
 //! A take-and-break game in sums and listings.
 
-use std::cell::{RefCell, RefMut};
+use std::sync::{Mutex, MutexGuard};
 
-use mexlab_core::{Budget, Claim, Known, Result, Sink, Terms, UBig};
+use mexlab_core::{
+    Budget, Claim, Decision, Error, Kind, Known, Layout, Move, Result, Sink, Terms, UBig, lock,
+};
 
-use super::{MisereTable, Repeat, Table, TakeAndBreak};
+use super::{MisereTable, Table, TakeAndBreak};
 use crate::{
+    genus::Genus,
+    period::Cycle,
     stream,
-    sum::{self, Addition, HeapGame, Judgement},
+    sum::{self, Addition, HeapGame},
 };
 
 /// In a game with a period, splits are listed until their smaller part is this large, or has been through
@@ -18,15 +22,15 @@ const LISTED: usize = 10_000;
 #[derive(Debug)]
 pub struct OctalGame {
     rules: TakeAndBreak,
-    addition: Addition,
-    normal: RefCell<Table>,
-    misere: RefCell<MisereTable>,
+    misere: bool,
+    normal: Mutex<Table>,
+    genera: Mutex<MisereTable>,
 }
 
 impl OctalGame {
     /// The game in normal or misère play.
-    pub fn new(rules: TakeAndBreak, addition: Addition) -> Self {
-        Self { normal: Table::new(&rules).into(), misere: MisereTable::new(&rules).into(), rules, addition }
+    pub fn new(rules: TakeAndBreak, misere: bool) -> Self {
+        Self { normal: Table::new(&rules).into(), genera: MisereTable::new(&rules).into(), rules, misere }
     }
 
     /// Its moves.
@@ -35,32 +39,49 @@ impl OctalGame {
     }
 
     /// The table for normal play.
-    pub fn table(&self) -> RefMut<'_, Table> {
-        self.normal.borrow_mut()
+    pub fn table(&self) -> MutexGuard<'_, Table> {
+        lock(&self.normal)
     }
 
     /// The table for misère play.
-    pub fn misere_table(&self) -> RefMut<'_, MisereTable> {
-        self.misere.borrow_mut()
+    pub fn misere_table(&self) -> MutexGuard<'_, MisereTable> {
+        lock(&self.genera)
     }
 
-    fn repeat(&self) -> Option<Repeat> {
-        if self.addition == Addition::Xor { self.table().repeat() } else { self.misere_table().repeat() }
+    fn repeat(&self) -> Option<Cycle<usize>> {
+        if self.misere { self.misere_table().repeat() } else { self.table().repeat() }
+    }
+
+    /// Searches for the least preperiod and period. Running out of budget is an error, and so is a wild heap.
+    pub fn cycle(&self, budget: &Budget) -> Result<Known<Cycle<usize>>> {
+        let cycle = if self.misere {
+            let mut table = self.misere_table();
+            table.reach(None, budget)?;
+            table.repeat().map(|cycle| cycle.refined(|heap| table.tame()[heap].misere_value()))
+        } else {
+            let mut table = self.table();
+            table.reach(None, budget, |_| Ok(()))?;
+            table.repeat()
+        };
+        Ok(self
+            .claim()
+            .of(cycle.ok_or_else(|| Error::budget("a misère period is proved only for a tame game"))?))
     }
 
     /// The grounds of the values given so far.
     pub fn claim(&self) -> Claim {
-        Claim::proved(match self.addition {
-            Addition::Misere if self.misere_table().first_wild().is_some() => "genus",
-            Addition::Misere => "tame",
-            Addition::Xor if self.repeat().is_some() => "guy-smith",
-            Addition::Xor => "sparse-space",
+        Claim::proved(if self.misere {
+            if self.misere_table().first_wild().is_some() { "genus" } else { "tame" }
+        } else if self.repeat().is_some() {
+            "guy-smith"
+        } else {
+            "sparse-space"
         })
     }
 
     /// Streams the values of `count` heaps from `from` on, each as soon as it is known.
     pub fn stream(&self, from: &UBig, count: u64, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
-        if self.addition == Addition::Misere {
+        if self.misere {
             return self.stream_misere(from, count, budget, sink).map(|()| self.claim());
         }
         let (mut table, mut sent, mut block) = (self.table(), 0, Vec::new());
@@ -107,38 +128,6 @@ impl OctalGame {
         }
         Ok(())
     }
-
-    /// Decides a sum, and says whether its winning moves are all listed.
-    ///
-    /// A huge heap has too many splits to list, but every value among them occurs within one pattern.
-    pub fn judge(&self, heaps: &[UBig], budget: &Budget) -> Result<(Known<Judgement>, bool)> {
-        let largest = &heaps.iter().max().cloned().unwrap_or_default();
-        match self.addition {
-            Addition::Xor => self.table().reach(Some(largest), budget, |_| Ok(()))?,
-            Addition::Misere => self.misere_table().reach(Some(largest), budget)?,
-        }
-        let listed = LISTED / (1 + largest.as_words().len() / 16);
-        let reach = self.repeat().map_or(usize::MAX, |repeat| listed.max(repeat.preperiod + repeat.period));
-        let complete = self.rules.takes(2).is_empty() || largest / 2_u8 <= reach.into();
-        let near = Near { game: self, reach };
-        if self.addition == Addition::Xor {
-            return Ok((sum::judge(&near, heaps, false, budget)?, complete));
-        }
-        let budget = &budget.for_search();
-        let value = self.misere_table().genus(heaps, budget)?.misere_value(0);
-        let mut moves = Vec::new();
-        for option in sum::moves(&near, heaps, budget)? {
-            if self.misere_table().genus(&option.apply(heaps), budget)?.misere_value(0) == 0 {
-                moves.push(option);
-            }
-            budget.check()?;
-        }
-        let heap_values = self.nim_values(heaps, budget)?.value;
-        Ok((
-            self.claim().of(Judgement { losing: value == 0, value: Some(value), heap_values, moves }),
-            complete,
-        ))
-    }
 }
 
 impl HeapGame for OctalGame {
@@ -147,10 +136,11 @@ impl HeapGame for OctalGame {
     }
 
     fn nim_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
-        let value = |heap: &UBig| match self.addition {
-            Addition::Xor => self.table().nim_value(heap, budget),
-            Addition::Misere => {
+        let value = |heap: &UBig| {
+            if self.misere {
                 Ok(self.misere_table().genus(std::slice::from_ref(heap), budget)?.misere_value(0))
+            } else {
+                self.table().nim_value(heap, budget)
             }
         };
         heaps.iter().max().map(value).transpose()?;
@@ -158,8 +148,44 @@ impl HeapGame for OctalGame {
         Ok(self.claim().of(values))
     }
 
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+        if layout.kind != Kind::Genera {
+            let streamed = self.stream(layout.first_heap(), layout.count(), budget, sink);
+            return streamed.map_err(|stop| stop.during(self.claim().method));
+        }
+        let search = budget.for_search();
+        let genus = |heap: &UBig| {
+            Ok(self.misere_table().genus(std::slice::from_ref(heap), &search)?.to_string().into())
+        };
+        layout.stream_each(budget, sink, genus).map_err(|stop| stop.during("genus"))?;
+        Ok(Claim::proved("genus"))
+    }
+
     fn addition(&self) -> Addition {
-        self.addition
+        if self.misere { Addition::Genus } else { Addition::Xor }
+    }
+
+    fn genus(&self, heaps: &[UBig], budget: &Budget) -> Result<Option<Genus>> {
+        self.misere_table().genus(heaps, budget).map(Some)
+    }
+
+    /// A huge heap has too many splits to list, but every value among them occurs within one pattern.
+    fn decide(&self, heaps: &[UBig], _: bool, budget: &Budget) -> Result<Known<Decision<Move>>> {
+        let largest = &heaps.iter().max().cloned().unwrap_or_default();
+        if self.misere {
+            // A wild sum is refused, if it must be, before its moves are listed.
+            self.misere_table().reach(Some(largest), budget)?;
+            self.genus(heaps, &budget.for_search())?;
+        } else {
+            self.table().reach(Some(largest), budget, |_| Ok(()))?;
+        }
+        let listed = LISTED / (1 + largest.as_words().len() / 16);
+        let reach = self.repeat().map_or(usize::MAX, |cycle| listed.max(cycle.length()));
+        let complete = self.rules.takes(2).is_empty() || largest / 2_u8 <= reach.into();
+        Ok(sum::judge(&Near { game: self, reach }, heaps, false, budget)?.map(|decision| {
+            let all_moves = complete || decision.is_losing();
+            decision.listing_all(all_moves)
+        }))
     }
 }
 
@@ -179,5 +205,17 @@ impl HeapGame for Near<'_> {
 
     fn nim_values(&self, heaps: &[UBig], budget: &Budget) -> Result<Known<Vec<u32>>> {
         self.game.nim_values(heaps, budget)
+    }
+
+    fn list(&self, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+        self.game.list(layout, budget, sink)
+    }
+
+    fn addition(&self) -> Addition {
+        self.game.addition()
+    }
+
+    fn genus(&self, heaps: &[UBig], budget: &Budget) -> Result<Option<Genus>> {
+        self.game.genus(heaps, budget)
     }
 }

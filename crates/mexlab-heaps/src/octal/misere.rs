@@ -3,22 +3,54 @@
 use mexlab_core::{Budget, Error, Result, UBig};
 use rustc_hash::FxHashMap;
 
-use super::{Repeat, TakeAndBreak, goal, guy_smith};
-use crate::genus::{Genus, Tame};
+use super::TakeAndBreak;
+use crate::{
+    genus::{Genus, Tame},
+    period::Cycle,
+    table::{Growing, goal},
+};
 
 /// A sum as its sorted heaps, without those that play as Nim heaps of 0 or 1.
 type Sum = Box<[u32]>;
+
+/// What a tame heap equals in every misère sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Likeness {
+    EmptyHeap,
+    OneToken,
+    Neither,
+}
+
+impl Likeness {
+    fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Neither, _) | (_, Self::Neither) => Self::Neither,
+            _ if self == other => Self::EmptyHeap,
+            _ => Self::OneToken,
+        }
+    }
+
+    /// A game is like a Nim heap of 1 if it has options and all are like 0, and like 0 if all are like 1.
+    fn of_options(options: &[Self]) -> Self {
+        if options.iter().all(|&option| option == Self::OneToken) {
+            Self::EmptyHeap
+        } else if options.iter().all(|&option| option == Self::EmptyHeap) {
+            Self::OneToken
+        } else {
+            Self::Neither
+        }
+    }
+}
 
 /// The genus of any sum of heaps of one game.
 #[derive(Clone, Debug)]
 pub struct MisereTable {
     rules: TakeAndBreak,
     /// The heaps from 0, as far as they are tame and have been looked at.
-    tame: Vec<Tame>,
-    /// For each of those, the Nim heap of 0 or 1 that it equals in every sum, if it does.
-    trivial: Vec<Option<bool>>,
+    tame: Growing<Tame>,
+    /// What each of those is like.
+    likenesses: Vec<Likeness>,
     wild: bool,
-    repeat: Option<Repeat>,
     /// Searched sums, each as a place in `genera`. Places 2k and 2k + 1 differ by a Nim heap of 1.
     sums: FxHashMap<Sum, u32>,
     genera: Vec<Genus>,
@@ -31,10 +63,9 @@ impl MisereTable {
     pub fn new(rules: &TakeAndBreak) -> Self {
         Self {
             rules: rules.clone(),
-            tame: Vec::new(),
-            trivial: Vec::new(),
+            tame: Growing::new(rules.proof()),
+            likenesses: Vec::new(),
             wild: false,
-            repeat: None,
             sums: FxHashMap::default(),
             genera: Vec::new(),
             places: FxHashMap::default(),
@@ -44,41 +75,38 @@ impl MisereTable {
 
     /// The heaps from 0 that are known to be tame.
     pub fn tame(&self) -> &[Tame] {
-        &self.tame
+        self.tame.terms()
     }
 
     /// The least wild heap, if it has been reached.
     pub fn first_wild(&self) -> Option<usize> {
-        self.wild.then_some(self.tame.len())
+        self.wild.then_some(self.tame().len())
     }
 
     /// The period of the genus, once every heap is proved tame.
-    pub fn repeat(&self) -> Option<Repeat> {
-        self.repeat
+    pub fn repeat(&self) -> Option<Cycle<usize>> {
+        self.tame.cycle()
     }
 
     /// Extends the tame heaps to `heap` or, with no heap, without end. A period or a wild heap ends it.
     pub fn reach(&mut self, heap: Option<&UBig>, budget: &Budget) -> Result<()> {
         let (len, budget) = goal(heap, 64, budget);
-        let (task, mut options) = (budget.task("heaps", len.map(|len| len as u64)), Vec::new());
-        while !self.wild && self.repeat.is_none() && self.tame.len() < len.unwrap_or(usize::MAX) {
+        let task = budget.task("heaps", len.map(|len| len as u64));
+        let (mut options, mut likenesses) = (Vec::new(), Vec::new());
+        while !self.wild && self.repeat().is_none() && self.tame().len() < len.unwrap_or(usize::MAX) {
             options.clear();
-            // Bit 0 or 1 for an option that equals that Nim heap, and bit 2 for any other.
-            let mut kinds = 0;
-            self.rules.for_each_option(self.tame.len(), |a, b| {
-                options.push(self.tame[a] + self.tame[b]);
-                kinds |= self.trivial[a].zip(self.trivial[b]).map_or(4, |(a, b)| 1 << u8::from(a ^ b));
+            likenesses.clear();
+            self.rules.for_each_option(self.tame().len(), |a, b| {
+                options.push(self.tame()[a] + self.tame()[b]);
+                likenesses.push(self.likenesses[a].plus(self.likenesses[b]));
             });
             let Some(tame) = Tame::of_options(&options) else {
                 self.wild = true;
                 break;
             };
             self.tame.push(tame);
-            self.trivial.push((kinds <= 2).then_some(kinds == 1));
-            if self.tame.len().is_power_of_two() {
-                self.repeat = guy_smith(&self.tame, &self.rules);
-                budget.check_memory(64 * self.tame.len())?;
-            }
+            self.likenesses.push(Likeness::of_options(&likenesses));
+            budget.check_memory(64 * self.tame().len())?;
             task.advance(1)?;
         }
         Ok(())
@@ -86,10 +114,7 @@ impl MisereTable {
 
     /// The sum of `heaps`, if they are all known to be tame.
     fn tame_sum<'a>(&self, heaps: impl IntoIterator<Item = &'a UBig>) -> Option<Tame> {
-        heaps.into_iter().try_fold(Tame::EMPTY, |sum, heap| {
-            let at = self.repeat.map(|repeat| repeat.reduce(heap)).or_else(|| heap.try_into().ok())?;
-            Some(sum + *self.tame.get(at)?)
-        })
+        heaps.into_iter().try_fold(Tame::EMPTY, |sum, heap| Some(sum + self.tame.get(heap)?))
     }
 
     /// The genus of the sum of `heaps`.
@@ -102,7 +127,7 @@ impl MisereTable {
         }
         let small = |heap| u32::try_from(heap).ok().filter(|&heap| budget.fits(200.0 * f64::from(heap)));
         let Some(heaps) = heaps.iter().map(small).collect::<Option<Vec<u32>>>() else {
-            let wild = self.tame.len();
+            let wild = self.tame().len();
             return Err(Error::budget(format!(
                 "heap {wild} is wild, and these heaps are too large to search"
             )));
@@ -118,8 +143,9 @@ impl MisereTable {
         let mut odd = 0;
         sum.clear();
         for heap in heaps {
-            match self.trivial.get(heap as usize) {
-                Some(&Some(one)) => odd ^= u32::from(one),
+            match self.likenesses.get(heap as usize) {
+                Some(Likeness::EmptyHeap) => {}
+                Some(Likeness::OneToken) => odd ^= 1,
                 _ => sum.push(heap),
             }
         }

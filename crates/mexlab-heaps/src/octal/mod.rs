@@ -23,18 +23,7 @@ use mexlab_core::{Budget, Error, Result, UBig};
 
 use self::sparse::Sparse;
 pub use self::{game::OctalGame, misere::MisereTable, rules::TakeAndBreak};
-use crate::repeat::{Repeat, goal};
-
-/// The least period that `terms` prove by the theorem of Guy and Smith.
-///
-/// If a period p holds from heap e >= 1 through the heaps below 2e + 2p + t, where t is the largest take,
-/// then the larger part of any later split can be moved by p, so it holds for ever. Where parts must differ,
-/// one more period leaves room to move the smaller part instead.
-fn guy_smith<T: PartialEq>(terms: &[T], rules: &TakeAndBreak) -> Option<Repeat> {
-    Repeat::least(terms, |Repeat { preperiod, period }| {
-        2 * (preperiod.max(1) + period) + if rules.unequal { period + 1 } else { rules.largest_take() }
-    })
-}
+use crate::{period::Cycle, table::goal};
 
 /// The value, its mirror image with room to grow, and the work of looking for a period.
 const BYTES_PER_HEAP: usize = 14;
@@ -44,7 +33,7 @@ const BYTES_PER_HEAP: usize = 14;
 pub struct Table {
     rules: TakeAndBreak,
     sparse: Sparse,
-    repeat: Option<Repeat>,
+    repeat: Option<Cycle<usize>>,
     /// The number of heaps at which a period is next looked for.
     review: usize,
 }
@@ -61,7 +50,7 @@ impl Table {
     }
 
     /// The period, if the heaps computed so far prove one.
-    pub fn repeat(&self) -> Option<Repeat> {
+    pub fn repeat(&self) -> Option<Cycle<usize>> {
         self.repeat
     }
 
@@ -104,7 +93,7 @@ impl Table {
             u32::try_from(next).map_err(|_| Error::budget("the table reached its limit of 2^32 heaps"))?;
             self.sparse.extend(next, level)?;
             if next == self.review {
-                self.repeat = guy_smith(self.computed(), &self.rules);
+                self.repeat = self.rules.proof().cycle_of(self.computed());
                 self.review += next / 4;
             }
             grown(self)?;

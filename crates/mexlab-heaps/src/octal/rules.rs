@@ -4,6 +4,8 @@ use std::fmt;
 
 use mexlab_core::{Result, Text, UBig};
 
+use crate::table::Proof;
+
 /// The most digits that a code may have after its point.
 const MAX_DIGITS: usize = 10_000;
 
@@ -19,6 +21,11 @@ pub struct TakeAndBreak {
 }
 
 impl TakeAndBreak {
+    /// The theorem by which its values are proved to repeat.
+    pub(super) fn proof(&self) -> Proof {
+        if self.unequal { Proof::UnequalSplits } else { Proof::GuySmith(self.largest_take()) }
+    }
+
     /// Grundy's game: split a heap into two unequal heaps.
     pub fn grundy() -> Self {
         Self { digits: vec![4], unequal: true }

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::sum::{self, Addition};
+use crate::sum::{self, HeapGame};
 
 fn octal(code: &str) -> TakeAndBreak {
     TakeAndBreak::octal(mexlab_core::Source::new(code).text()).unwrap()
@@ -28,7 +28,7 @@ fn every_two_digit_code_follows_the_rules_and_no_prefix_proves_a_false_period() 
         let rules = octal(&format!("{}.{:02o}", code / 64 * 4, code % 64));
         assert_follows_the_rules(&rules, 1300);
         let values = rules.plain_values(1300);
-        for repeat in (0..200).filter_map(|len| guy_smith(&values[..len], &rules)) {
+        for repeat in (0..200).filter_map(|len| rules.proof().cycle_of(&values[..len])) {
             assert!((0..1300).all(|heap| values[heap] == values[repeat.reduce(&heap.into())]), "{rules}");
         }
     }
@@ -58,7 +58,7 @@ fn known_periods_are_proved() {
     for (code, preperiod, period) in known {
         let mut table = Table::new(&octal(code));
         table.reach(None, &Budget::new(), |_| Ok(())).unwrap();
-        assert_eq!(table.repeat(), Some(Repeat { preperiod, period }), "{code}");
+        assert_eq!(table.repeat(), Some(Cycle { preperiod, period }), "{code}");
     }
     let mut open = Table::new(&octal("0.04"));
     open.nim_value(&5000_u32.into(), &Budget::new()).unwrap();
@@ -109,12 +109,13 @@ proptest! {
     fn the_genus_follows_the_definition(code in "[04]\\.[0-7]{1,3}", heaps in prop::collection::vec(0..10_usize, 0..3)) {
         let (rules, budget, mut memo) = (octal(&code), Budget::new(), HashMap::new());
         let sum: Vec<UBig> = heaps.iter().map(|&heap| heap.into()).collect();
-        let game = OctalGame::new(rules.clone(), Addition::Misere);
+        let game = OctalGame::new(rules.clone(), true);
         let genus = game.misere_table().genus(&sum, &budget).unwrap();
         for twos in 0..6 {
             prop_assert_eq!(genus.misere_value(twos), misere(&rules, [heaps.clone(), vec![2; twos]], &mut memo));
         }
-        let (fast, searched) = (game.judge(&sum, &budget).unwrap().0, sum::judge(&game, &sum, false, &budget).unwrap());
-        prop_assert_eq!((fast.value.losing, fast.value.moves), (searched.value.losing, searched.value.moves));
+        let fast = game.decide(&sum, false, &budget).unwrap().value;
+        let searched = sum::by_search(&game, &sum, sum::moves(&game, &sum, &budget).unwrap(), &budget).unwrap().value;
+        prop_assert_eq!((fast.outcome, fast.moves), (searched.outcome, searched.moves));
     }
 }

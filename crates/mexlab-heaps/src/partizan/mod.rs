@@ -1,6 +1,8 @@
 //! Partizan subtraction games: Left takes an amount in one set from the heap, and Right one in another.
 
 mod coins;
+mod game;
+mod notation;
 mod outcomes;
 mod structure;
 pub mod sum;
@@ -11,9 +13,11 @@ mod values;
 
 use std::fmt;
 
-use mexlab_core::{Player, UBig};
+pub use game::{Forms, PartizanGame};
+use mexlab_core::{Player, UBig, written_set};
+pub use notation::sides;
 pub use outcomes::{Class, Method, Outcomes, Shape, Solved};
-pub use structure::{Repeat, Rise, Rule, Structure};
+pub use structure::{Pattern, Rise, Rule, Structure};
 pub use values::ValueTable;
 
 /// Both players, Left first.
@@ -54,13 +58,7 @@ impl Partizan {
 /// Left's set, a colon and Right's set, with long runs as ranges.
 impl fmt::Display for Partizan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let set = |set: &[UBig]| {
-            let runs = set.chunk_by(|a, b| a + 1_u8 == *b).flat_map(|run| match run {
-                [first, _, _, .., last] => vec![format!("{first}..{last}")],
-                _ => run.iter().map(UBig::to_string).collect(),
-            });
-            runs.collect::<Vec<_>>().join(",")
-        };
-        write!(f, "{}:{}", set(&self.0[0]), set(&self.0[1]))
+        let [left, right] = self.0.clone().map(written_set);
+        write!(f, "{left}:{right}")
     }
 }

@@ -30,6 +30,7 @@ pub enum Class {
     Impartial,
 }
 
+#[doc(hidden)]
 impl Class {
     /// The class of a period that holds just the outcomes for which `holds` is true.
     pub fn of(holds: impl Fn(Outcome) -> bool) -> Self {
@@ -282,7 +283,7 @@ impl Outcomes<'_> {
         match route {
             Route::Walk(walker) => {
                 let known = walk::terms_at(&*walker, &heaps, budget).map_err(|error| error.during(WALK))?;
-                Ok(walked(&known.claim).of(known.value.into_iter().map(walk::Partizan::outcome).collect()))
+                Ok(known.claim.by(WALK).of(known.value.into_iter().map(walk::Partizan::outcome).collect()))
             }
             Route::Formula(mut theorem) => {
                 let outcomes =
@@ -327,7 +328,7 @@ impl Outcomes<'_> {
                     terms.iter().try_for_each(|&term| emit(walk::Partizan::outcome(term)))
                 })
                 .map_err(|error| error.during(WALK))?;
-                Ok(walked(&reached.claim))
+                Ok(reached.claim.by(WALK))
             }
             Route::Formula(mut theorem) => {
                 let task = budget.task("heaps", Some(terms));
@@ -345,11 +346,6 @@ impl Outcomes<'_> {
 fn covered(theorem: &mut Theorem, heap: &UBig, budget: &Budget) -> Result<Outcome> {
     budget.check()?;
     theorem.outcome(heap, budget)?.ok_or_else(|| Error::budget("this coin problem is too large"))
-}
-
-fn walked(reached: &Claim) -> Claim {
-    let claim = Claim::proved(WALK);
-    if reached.method == "period" { claim.noting("by the proved period") } else { claim }
 }
 
 impl Shape {

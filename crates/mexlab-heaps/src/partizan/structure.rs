@@ -6,7 +6,7 @@ use mexlab_core::Result;
 use mexlab_values::{Dyadic, Game, Games};
 
 use super::PLAYERS;
-use crate::repeat::Repeat as Stretch;
+use crate::period::Cycle;
 
 /// A pattern must be seen this many times, and over half of the table.
 const REPEATS: usize = 4;
@@ -16,21 +16,21 @@ const LONGEST_PERIOD: usize = 120;
 
 /// Terms that repeat from the heap `preperiod` to the end of the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Repeat<T> {
+pub struct Pattern<T> {
     /// The first heap of the pattern.
     pub preperiod: usize,
     /// One period, from that heap on.
     pub terms: Vec<T>,
 }
 
-impl<T: Clone + Eq> Repeat<T> {
+impl<T: Clone + Eq> Pattern<T> {
     /// The period that explains the most terms, if it is seen often enough.
     fn find(terms: &[T]) -> Option<Self> {
-        let convincing = |seen: &Stretch| {
+        let convincing = |seen: &Cycle<usize>| {
             terms.len() - seen.preperiod >= (REPEATS * seen.period).max(terms.len().div_ceil(2))
         };
-        let Stretch { preperiod, period } =
-            Stretch::at_end(terms).filter(convincing).min_by_key(|seen| seen.preperiod + seen.period)?;
+        let Cycle { preperiod, period } =
+            Cycle::at_end(terms).filter(convincing).min_by_key(|seen| seen.preperiod + seen.period)?;
         Some(Self { preperiod, terms: terms[preperiod..][..period].to_vec() })
     }
 }
@@ -65,11 +65,11 @@ pub struct Structure {
     /// The atomic weight of each heap, where it is all-small.
     pub weights: Vec<Option<Game>>,
     /// A period of the reduced canonical forms.
-    pub reduced_period: Option<Repeat<Game>>,
+    pub reduced_period: Option<Pattern<Game>>,
     /// A period of the temperatures.
-    pub temperature_period: Option<Repeat<Dyadic>>,
+    pub temperature_period: Option<Pattern<Dyadic>>,
     /// A period of the means.
-    pub mean_period: Option<Repeat<Dyadic>>,
+    pub mean_period: Option<Pattern<Dyadic>>,
     /// A steady change of the atomic weights.
     pub rise: Option<Rise>,
     /// A recurrence for the values themselves.
@@ -94,9 +94,9 @@ impl Structure {
         let measured = Self::measure(games, values)?;
         let reduced: Vec<Game> = values.iter().map(|&value| games.reduced(value)).collect::<Result<_>>()?;
         Ok(Self {
-            reduced_period: Repeat::find(&reduced),
-            temperature_period: Repeat::find(&measured.temperatures),
-            mean_period: Repeat::find(&measured.means),
+            reduced_period: Pattern::find(&reduced),
+            temperature_period: Pattern::find(&measured.temperatures),
+            mean_period: Pattern::find(&measured.means),
             rise: rise(games, &measured.weights)?,
             rule: rule(games, values)?,
             ..measured

@@ -1,22 +1,13 @@
 //! Sums of heaps of one partizan game: the winner, and each player's winning moves.
 
-use mexlab_core::{Budget, Claim, Error, Known, Outcome, Player, Result, UBig};
+use mexlab_core::{Budget, Claim, Decision, Error, Known, Move, Outcome, Player, Result, UBig};
 use mexlab_values::{Game, Games};
 use rustc_hash::FxHashMap;
 
 use super::{Outcomes, PLAYERS, Partizan, ValueTable};
 
-/// A move in a sum: the place of a heap, and the size to which it goes.
-pub type Move = (usize, UBig);
-
-/// Who wins a sum, and how.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Judgement {
-    /// The outcome.
-    pub outcome: Outcome,
-    /// Left's winning moves and Right's.
-    pub moves: [Vec<Move>; 2],
-}
+/// Who wins a sum. Each winning move comes with its player, Left's first.
+pub type Judgement = Decision<(Player, Move)>;
 
 impl Partizan {
     /// The moves of `mover` in a sum of `heaps`.
@@ -25,7 +16,7 @@ impl Partizan {
         for (at, heap) in heaps.iter().enumerate() {
             let count = moves.len() + self.moves(mover).partition_point(|step| step <= heap);
             budget.check_memory(count * (128 + 16 * heap.as_words().len()))?;
-            moves.extend(self.options(heap, mover).map(|left| (at, left)));
+            moves.extend(self.options(heap, mover).map(|left| Move { heap: at, leaves: vec![left] }));
         }
         Ok(moves)
     }
@@ -46,21 +37,22 @@ fn judged(
     misere: bool,
     mut wins: impl FnMut(Player, &Move) -> Result<bool>,
 ) -> Result<Judgement> {
-    let mut winning = [Vec::new(), Vec::new()];
-    let stuck = moves.each_ref().map(Vec::is_empty);
-    for ((moves, mover), winning) in moves.into_iter().zip(PLAYERS).zip(&mut winning) {
+    let mut winning = Vec::new();
+    let mut first_move_wins = moves.each_ref().map(|moves| misere && moves.is_empty());
+    for ((moves, mover), has_won) in moves.into_iter().zip(PLAYERS).zip(&mut first_move_wins) {
         for option in moves {
             if wins(mover, &option)? {
-                winning.push(option);
+                winning.push((mover, option));
+                *has_won = true;
             }
         }
     }
-    let [left, right] = [0, 1].map(|side| !winning[side].is_empty() || misere && stuck[side]);
-    Ok(Judgement { outcome: Outcome::from_first_moves(left, right), moves: winning })
+    let [left, right] = first_move_wins;
+    Ok(Decision::new(Outcome::from_first_moves(left, right), winning))
 }
 
 fn targets(moves: &[Vec<Move>; 2]) -> Vec<UBig> {
-    moves.iter().flatten().map(|(_, left)| left.clone()).collect()
+    moves.iter().flatten().map(|option| option.leaves[0].clone()).collect()
 }
 
 /// Decides a sum in which only one heap is in play. That heap may be of any size.
@@ -84,8 +76,8 @@ pub fn by_values(
     let values: Vec<Game> = table.values_at(games, heaps)?;
     let mut reached = table.values_at(games, &targets(&moves))?.into_iter();
     let others = games.complements(&values)?;
-    judged(moves, false, |mover, (at, _)| {
-        games.wins_second(mover, reached.next().unwrap_or_default(), others[*at])
+    judged(moves, false, |mover, option| {
+        games.wins_second(mover, reached.next().unwrap_or_default(), others[option.heap])
     })
 }
 
@@ -116,8 +108,8 @@ pub fn by_misere_search(game: &Partizan, heaps: &[UBig], budget: &Budget) -> Res
         sizes.iter().enumerate().flat_map(from).collect()
     };
     let (mut wins, task) = (FxHashMap::<State, bool>::default(), budget.for_search().task("positions", None));
-    let judgement = judged(game.both_moves(heaps, budget)?, true, |mover, (at, left)| {
-        let start = after(&sizes, *at, left.try_into().unwrap_or(0), mover);
+    let judgement = judged(game.both_moves(heaps, budget)?, true, |mover, option| {
+        let start = after(&sizes, option.heap, (&option.leaves[0]).try_into().unwrap_or(0), mover);
         let mut path = vec![start.clone()];
         while let Some(state) = path.last() {
             let options = options(state);

@@ -102,9 +102,9 @@ proptest! {
             prop_assert_eq!(judgement.outcome.won_by(mover), plain_sum([&left, &right], misere, &heaps, side, memo));
             for option in game.sum_moves(&sizes, mover, budget)? {
                 let mut next = heaps.clone();
-                next[option.0] = (&option.1).try_into()?;
+                next[option.heap] = (&option.leaves[0]).try_into()?;
                 let wins = !plain_sum([&left, &right], misere, &next, 1 - side, memo);
-                prop_assert_eq!(judgement.moves[side].contains(&option), wins);
+                prop_assert_eq!(judgement.moves.contains(&(mover, option)), wins);
             }
         }
         if game.is_lone(&sizes) {
@@ -206,7 +206,10 @@ fn the_structure_of_the_values_is_found() {
     let mut table_of = |left: &[usize], right: &[usize]| {
         let mut table = ValueTable::new(&game(left, right));
         table.extend(games, 200).unwrap();
-        (table.cycle(), Structure::observe(games, table.values()).unwrap())
+        (
+            table.cycle().map(|cycle| (cycle.preperiod, cycle.period)),
+            Structure::observe(games, table.values()).unwrap(),
+        )
     };
     assert_eq!(table_of(&[1], &[2]).0, Some((0, 3)));
     let (cycle, hot) = table_of(&[1, 3], &[2, 3]);

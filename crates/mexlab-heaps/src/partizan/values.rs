@@ -4,7 +4,10 @@ use mexlab_core::{Error, Result, UBig};
 use mexlab_values::{Game, Games};
 
 use super::{PLAYERS, Partizan};
-use crate::repeat::Repeat;
+use crate::{
+    period::Cycle,
+    table::{Growing, Proof},
+};
 
 /// The values of the heaps from 0 up, computed as far as they are needed or until they repeat.
 ///
@@ -14,10 +17,7 @@ pub struct ValueTable {
     moves: [Vec<usize>; 2],
     /// The largest move: so many values in a row decide all later ones.
     span: usize,
-    values: Vec<Game>,
-    cycle: Option<(usize, usize)>,
-    /// The length at which to look for a period next.
-    next_look: usize,
+    values: Growing<Game>,
 }
 
 impl ValueTable {
@@ -25,45 +25,37 @@ impl ValueTable {
     pub fn new(game: &Partizan) -> Self {
         let moves = PLAYERS.map(|mover| game.moves(mover).iter().map_while(|s| s.try_into().ok()).collect());
         let span = usize::try_from(game.largest_move()).unwrap_or(usize::MAX);
-        Self { moves, span, values: Vec::new(), cycle: None, next_look: span }
+        Self { moves, span, values: Growing::new(Proof::Window(span)) }
     }
 
     /// The values computed so far.
     pub fn values(&self) -> &[Game] {
-        &self.values
+        self.values.terms()
     }
 
     /// The least preperiod and period, once a window as long as the largest move has come round again.
-    pub fn cycle(&self) -> Option<(usize, usize)> {
-        self.cycle
+    pub fn cycle(&self) -> Option<Cycle<usize>> {
+        self.values.cycle()
     }
 
     /// Looks for a period among the values so far.
     pub fn look_for_cycle(&mut self) {
-        let count = self.values.len();
-        if self.cycle.is_none() && count > self.span {
-            let found = Repeat::least(&self.values, |repeat| repeat.preperiod + repeat.period + self.span);
-            self.cycle = found.map(|repeat| (repeat.preperiod, repeat.period));
-            self.next_look = count + count / 2;
-        }
+        self.values.look_for_cycle();
     }
 
     /// Computes values until `last` is known or a period is proved.
     pub fn extend(&mut self, games: &mut Games, last: usize) -> Result<()> {
-        let missing = last.saturating_add(1).saturating_sub(self.values.len());
+        let missing = last.saturating_add(1).saturating_sub(self.values().len());
         let task = games.budget().task("heaps", (last < usize::MAX).then_some(missing as u64));
         let (mut options, mut work, mut counted) =
-            ([Vec::new(), Vec::new()], games.steps(), self.values.len());
-        while self.values.len() <= last && self.cycle.is_none() {
-            let heap = self.values.len();
+            ([Vec::new(), Vec::new()], games.steps(), self.values().len());
+        while self.values().len() <= last && self.cycle().is_none() {
+            let heap = self.values().len();
             for (options, moves) in options.iter_mut().zip(&self.moves) {
                 options.clear();
-                options.extend(moves.iter().map_while(|&step| Some(self.values[heap.checked_sub(step)?])));
+                options.extend(moves.iter().map_while(|&step| Some(self.values()[heap.checked_sub(step)?])));
             }
             self.values.push(games.form(&options[0], &options[1])?);
-            if heap >= self.next_look {
-                self.look_for_cycle();
-            }
             if games.steps() - work > 1 << 15 {
                 games.budget().check_memory(2 * games.bytes() + 24 * heap)?;
                 task.advance((heap - counted) as u64)?;
@@ -75,10 +67,7 @@ impl ValueTable {
 
     /// The value of `heap`, if it has been computed or follows from the period.
     pub fn get(&self, heap: &UBig) -> Option<Game> {
-        match (usize::try_from(heap).ok().and_then(|heap| self.values.get(heap)), self.cycle) {
-            (None, Some((preperiod, period))) => Some(self.values[preperiod + (heap - preperiod) % period]),
-            (value, _) => value.copied(),
-        }
+        self.values.get(heap)
     }
 
     /// The values of `heaps`, which may be of any size if the values have a period.
@@ -99,7 +88,7 @@ impl ValueTable {
             games.set_budget(&budget);
             searched.map_err(|error| {
                 let message =
-                    format!("the values have no period within {} heaps: {error}", self.values.len());
+                    format!("the values have no period within {} heaps: {error}", self.values().len());
                 Error::new(error.kind(), message).with_help("`play` decides a lone heap of any size")
             })?;
         }

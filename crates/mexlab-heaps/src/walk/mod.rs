@@ -227,5 +227,6 @@ pub fn reach(walker: &dyn Walker, indices: &[UBig], budget: &Budget) -> Result<K
         |index| cycle.as_ref().map_or_else(|| UBig::clone(index), |cycle: &Cycle| cycle.reduce(index));
     // Either every index is small, or a walk has already passed the end of the first period.
     let reached = indices.iter().map(|index| u64::try_from(reduce(index)).unwrap_or(u64::MAX)).collect();
-    Ok(Claim::proved(if cycle.is_some() { "period" } else { "table" }).of(reached))
+    let claim = Claim::proved("walk");
+    Ok(if cycle.is_some() { claim.noting("by the proved period") } else { claim }.of(reached))
 }

@@ -11,10 +11,9 @@ use mexlab_core::{Budget, Result};
 
 use crate::{
     Options,
+    catalogue::{Entry, FAMILIES},
     commands::{self, Command},
     flags::{FORMAT, Flag, INTERACTIVE, METHOD, MISERE, OUTCOMES},
-    games::FAMILIES,
-    registry::Entry,
     report::WIDTH,
 };
 

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use mexlab_core::{Datum, Error, Facts, Result, Status, Terms};
 
 use super::{progress::Meter, rows::Rows};
-use crate::{Kind, Layout, Options, Report, Stream, flags::FORMAT, report::aligned};
+use crate::{Kind, Layout, Options, Report, Stream, flags::FORMAT, report::aligned, verbs::Selected};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -35,15 +35,16 @@ impl Format {
 
 /// Computes the listing and writes it as it comes.
 pub(super) fn write(stream: &Stream, format: Format, meter: &Meter, out: &mut dyn Write) -> Result<Report> {
-    let Some(key) = stream.key() else {
+    if stream.key().is_none() {
         if !matches!(format, Format::Text | Format::Json) {
             return Err(Error::input("a summary is written as text or JSON"));
         }
         let report = stream.run(|_| Ok(()))?;
         meter.clear();
         return Ok(super::write_report(&report, format == Format::Json, out).map(|()| report)?);
-    };
-    let (layout, positions) = (stream.layout(), key == "positions");
+    }
+    let layout = stream.layout();
+    let positions = matches!(stream.selection.selected, Selected::Positions(_));
     if format == Format::BFile
         && (layout.is_box()
             || !positions && matches!(layout.kind, Kind::Pairs | Kind::GameValues | Kind::Genera))
@@ -95,7 +96,7 @@ impl Writer<'_> {
 
     fn columns(&self) -> Vec<String> {
         let mut columns = match self.layout.shape.len() {
-            1 => vec![self.layout.index_word().to_owned()],
+            1 => vec![if self.layout.kind == Kind::Pairs { "index" } else { "heap" }.to_owned()],
             sides => (1..=sides).map(|side| format!("x{side}")).collect(),
         };
         match self.layout.kind {
@@ -110,9 +111,12 @@ impl Writer<'_> {
 
     /// Writes the head. That waits for the first term, so that a refusal leaves the output empty.
     fn open(&mut self) -> Result<()> {
-        let heading = self.stream.heading();
-        let ruleset = self.stream.title().replace(['\n', '\r'], " ");
-        let about = self.stream.subject();
+        let heading = self.stream.selection.heading(&self.stream.game.label);
+        let ruleset = self.stream.game.label.title().replace(['\n', '\r'], " ");
+        let about = match &self.stream.selection.selected {
+            Selected::Positions(filter) => format!("positions of {filter}"),
+            _ => self.layout.kind.plural(),
+        };
         let columns = self.columns();
         let head = match self.format {
             Format::Text => String::new(),
@@ -120,7 +124,7 @@ impl Writer<'_> {
             Format::Json => {
                 format!("{{{},\"{}\":[", members(&heading)?, self.stream.key().unwrap_or_default())
             }
-            Format::BFile if about == "outcomes" => {
+            Format::BFile if !self.positions && self.layout.kind == Kind::Outcomes => {
                 format!("# {ruleset}: outcomes, with 0 for P and 1 for N\n")
             }
             Format::BFile => format!("# {ruleset}: {about}\n"),
@@ -202,7 +206,7 @@ impl Writer<'_> {
                 csv.flush()?;
             }
             (Format::Latex, Datum::Text(value)) if self.layout.kind == Kind::GameValues => {
-                self.put(&format!("${}$ \\\\\n", crate::calculator::to_latex(value)));
+                self.put(&format!("${}$ \\\\\n", mexlab_calculator::to_latex(value)));
             }
             (Format::Latex, Datum::Text(genus)) if self.layout.kind == Kind::Genera => {
                 self.put(&format!("${}}}$ \\\\\n", genus.replace('^', "^{")));
@@ -224,7 +228,7 @@ impl Writer<'_> {
         if self.written == 0 {
             self.open()?;
         }
-        let heading = self.stream.heading();
+        let heading = self.stream.selection.heading(&self.stream.game.label);
         let later = report.facts.iter().filter(|fact| heading.get(&fact.key).is_none());
         let ending = later.cloned().collect::<Facts>().and(report.claim.facts());
         let commented =

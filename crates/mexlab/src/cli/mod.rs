@@ -4,7 +4,6 @@ mod arguments;
 mod duel;
 mod failure;
 mod listing;
-mod named_duel;
 mod output;
 mod progress;
 mod prompt;

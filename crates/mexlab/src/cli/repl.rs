@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use mexlab_core::{Error, ErrorKind, Result, Status};
 
 use super::{BAD_INPUT, INTERRUPTED, OUT_OF_BUDGET, failure, progress::Meter, prompt::Prompt, write_report};
-use crate::{Options, calculator::Calculator, flags::PLOT};
+use crate::{Options, commands::eval::Calculator, flags::PLOT};
 
 const HELP: &str = "\
 {1,*|0}  {3||2|1}  3/4  *2  ^3*  v  +-1  tiny(2)   game values; add with + and -

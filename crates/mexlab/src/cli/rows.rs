@@ -21,9 +21,9 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        let last = layout.position(layout.len() - 1).to_string().len();
+        let last = layout.position(layout.count() - 1).to_string().len();
         let relative = last > LONGEST_HEAD && !layout.is_box();
-        let head = if relative { format!("+{}", layout.len() - 1).len() } else { last };
+        let head = if relative { format!("+{}", layout.count() - 1).len() } else { last };
         Self { layout, relative, head, width: 0, filled: (0, 0) }
     }
 

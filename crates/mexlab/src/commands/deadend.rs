@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use mexlab_core::{Claim, Error, Facts, Result, Source};
+use mexlab_core::{Claim, Error, Facts, Result};
 use mexlab_values::dead_end::{End, Ends};
 
 use super::Command;
@@ -57,7 +57,7 @@ fn census(ends: &mut Ends, day: usize, facts: &mut Facts) -> Result<()> {
 }
 
 fn describe(ends: &mut Ends, operands: &[&str], options: &Options, facts: &mut Facts) -> Result<()> {
-    let read = |typed: &&str| Source::new(typed).text().inline_or_file(|text| ends.read(text));
+    let read = |typed: &&str| options.operand(typed).text().inline_or_file(|text| ends.read(text));
     let parts = operands.iter().map(read).collect::<Result<Vec<_>>>()?;
     let mut end = parts[0];
     if let [first, second] = parts[..] {

@@ -1,15 +1,30 @@
-//! `eval`: the calculator of game values.
+//! `eval`: the calculator of game values. Flags become its settings, and `@FILE` its text.
 
-use mexlab_core::Error;
+use std::str::FromStr;
+
+use mexlab_calculator::{Answer, Calculated, Notation, Settings};
+use mexlab_core::{Budget, Error, Result, Source, Status, file};
 
 use super::Command;
-use crate::calculator;
+use crate::{
+    Options, Report, Value,
+    catalogue::calculator::Registry,
+    flags::{Flag, PLOT},
+};
+
+const NOTATION: Flag =
+    Flag::valued("format", "NAME", "Write values as text (the default), with slashes, or as latex");
+
+const NOTATIONS: [(&str, Notation); 3] =
+    [("text", Notation::Text), ("slashes", Notation::Slashes), ("latex", Notation::Latex)];
+
+const FLAGS: &[&Flag] = &[&NOTATION, &PLOT];
 
 pub(super) const COMMANDS: &[Command] = &[Command {
     name: "eval",
     about: "Calculate with game values and heaps; with no expression, a prompt",
     operands: &[("[EXPRESSION]...", "A sum or comparison such as '{1|0} + sub(1,2:1,3)[9]', or @FILE")],
-    flags: calculator::FLAGS,
+    flags: FLAGS,
     examples: &[
         "mexlab eval '{3||2*|1*}'",
         "mexlab eval 'sub(1,2:1,3)[10] + fox[100] - ^3'",
@@ -17,6 +32,102 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     ],
     run: |operands, options| match operands {
         [] => Err(Error::input("the expression is missing")),
-        _ => calculator::eval(&operands.join(" "), options),
+        _ => eval(&operands.join(" "), options),
     },
 }];
+
+/// Evaluates an expression of game values and heaps, or a comparison of two.
+///
+/// ```
+/// let report = mexlab::eval("{3||2*|1*}", &mexlab::Options::new())?;
+/// assert_eq!(report.get("mean"), Some(&mexlab::Datum::Fraction("9/4".into())));
+/// # Ok::<(), mexlab::Error>(())
+/// ```
+pub fn eval(expression: &str, options: &Options) -> Result<Report> {
+    Calculator::new(options)?.evaluate(expression)
+}
+
+/// A calculator that knows every ruleset, and reads expressions from files too.
+pub(crate) struct Calculator(mexlab_calculator::Calculator<'static>);
+
+impl Calculator {
+    pub fn new(options: &Options) -> Result<Self> {
+        options.check(FLAGS, "`eval`")?;
+        let notation = options.choice(&NOTATION, &NOTATIONS)?.unwrap_or_default();
+        let settings = Settings { notation, plot: options.has(&PLOT) };
+        Ok(Self(mexlab_calculator::Calculator::new(&Registry, settings, options.budget())))
+    }
+
+    /// All that is known of an expression.
+    pub fn evaluate(&mut self, expression: &str) -> Result<Report> {
+        match read(expression) {
+            Ok(source) => self.0.evaluate(source.text()).map(report),
+            Err(error) => Answer::stopped(error).map(report),
+        }
+    }
+}
+
+/// What only the prompt needs.
+#[cfg(feature = "cli")]
+impl Calculator {
+    /// Starts the clock again for the next line.
+    pub fn renew(&mut self, budget: &Budget) {
+        self.0.set_budget(&budget.renewed());
+    }
+
+    /// The value of an expression, or the verdict on a comparison, in one line.
+    pub fn briefly(&mut self, expression: &str) -> Result<String> {
+        self.0.briefly(read(expression)?.text())
+    }
+
+    /// The variables with their values, by name.
+    pub fn listed_variables(&mut self) -> Result<mexlab_core::Facts> {
+        self.0.variables()
+    }
+}
+
+/// The expression itself, or the content of `@FILE`, or standard input for `-`.
+fn read(expression: &str) -> Result<Source> {
+    let typed = expression.trim();
+    match typed.strip_prefix('@').or((typed == "-").then_some(typed)) {
+        Some(path) => file::read(path.as_ref()),
+        None => Ok(mexlab_calculator::typed_source(typed).with_files(&Budget::new())),
+    }
+}
+
+fn report(answer: Answer) -> Report {
+    Report { figure: answer.figure, ..Report::new(answer.claim, answer.facts) }
+}
+
+impl Value {
+    /// The value of an expression as [`eval`](crate::eval) reads it.
+    ///
+    /// A value carries no status, so a heap whose value is not proved is refused.
+    pub fn parse(expression: &str, budget: &Budget) -> Result<Self> {
+        let Calculator(mut calculator) = Calculator::new(&Options::new().within(budget.clone()))?;
+        match calculator.calculate(read(expression)?.text())? {
+            Calculated::Game(position, value) if position.claim.status == Status::Proved => {
+                Self::taken(calculator.games(), value)
+            }
+            Calculated::Game(..) => {
+                Err(Error::input("this value is not proved").with_help("`eval` gives its status"))
+            }
+            Calculated::Comparison(_) => Err(Error::input("a comparison is no game value")),
+        }
+    }
+
+    /// All that [`eval`](crate::eval) says of this value: temperature, mean, atomic weight and the rest.
+    pub fn report(&self, options: &Options) -> Result<Report> {
+        let Calculator(mut calculator) = Calculator::new(options)?;
+        let (games, game) = self.held();
+        calculator.evaluate_value(games, game).map(report)
+    }
+}
+
+impl FromStr for Value {
+    type Err = Error;
+
+    fn from_str(expression: &str) -> Result<Self> {
+        Self::parse(expression, &Budget::new())
+    }
+}

@@ -3,11 +3,10 @@
 use mexlab_core::{Claim, Datum, Error, Facts, Result, UBig};
 use mexlab_heaps::{finite::Subtraction, fox};
 
-use super::Command;
+use super::{Command, ruleset};
 use crate::{
     Options, Report,
     flags::{FROM, Flag, TO},
-    registry,
 };
 
 const FLAGS: &[&Flag] = &[
@@ -25,20 +24,21 @@ pub(super) const COMMANDS: &[Command] = &[Command {
 }];
 
 fn expand(operands: &[&str], options: &Options) -> Result<Report> {
-    let game = registry::build(operands[0], "expand", FLAGS, options)?;
+    let game = ruleset::build(operands[0], "expand", FLAGS, options)?;
     let first = options.read(&FROM, |typed| typed.natural("the start"))?.unwrap_or_default().max(UBig::ONE);
     let last = options.read(&TO, |typed| typed.natural("the end"))?;
     if options.has(&FROM) && last.as_ref().is_some_and(|last| *last < first) {
         return Err(Error::input("the range is reversed: --from is past --to"));
     }
-    let found = match game.as_finite() {
+    let name = &game.label.name;
+    let found = match &game.finite {
         Some(rules) => of_finite(rules, &first, last, options),
-        None if game.to_string() == "fox" => of_fox(&first, last, options),
-        None => Err(Error::input(format!("`expand` takes a finite set of moves or fox, not {game}"))),
+        None if name == "fox" => of_fox(&first, last, options),
+        None => Err(Error::input(format!("`expand` takes a finite set of moves or fox, not {name}"))),
     };
     let (claim, facts) =
         found.or_else(|error| Claim::stopped("search", error).map(|claim| (claim, Facts::new())))?;
-    Ok(Report::new(claim, Facts::new().with("ruleset", game.to_string()).and(facts)))
+    Ok(Report::new(claim, Facts::new().with("ruleset", name.clone()).and(facts)))
 }
 
 /// The numbers from `first` to `last` that `is_member` accepts.

@@ -1,20 +1,25 @@
-//! The commands as data, from which the command line and its help are made.
+//! The commands: text and flags become typed requests here, and only here are files opened.
+//!
+//! The commands are data, from which the command line, its help and the Python functions are made.
 
 mod arena;
-mod catalogue;
 mod chance;
 mod dag;
 mod deadend;
-mod eval;
+pub(crate) mod eval;
 mod expand;
+mod games;
+pub(crate) mod own;
 mod quantum;
-mod survey;
-mod verbs;
+pub(crate) mod ruleset;
+pub(crate) mod survey;
+pub(crate) mod values;
+pub(crate) mod verbs;
 mod verify;
 
 use mexlab_core::{Datum, Error, Facts, Result};
 
-use crate::{Options, Report, flags::Flag, registry};
+use crate::{Options, Report, catalogue, flags::Flag};
 
 /// In the order of the help.
 const GROUPS: &[&[Command]] = &[
@@ -31,7 +36,7 @@ const GROUPS: &[&[Command]] = &[
     arena::bidding::COMMANDS,
     arena::equilibrium::COMMANDS,
     chance::COMMANDS,
-    catalogue::COMMANDS,
+    games::COMMANDS,
 ];
 
 /// One command.
@@ -50,7 +55,7 @@ pub(crate) struct Command {
 impl Command {
     /// Its own flags, then those that some ruleset brings to it.
     pub fn all_flags(&self) -> Vec<&'static Flag> {
-        let brought = registry::entries()
+        let brought = catalogue::entries()
             .flat_map(|entry| entry.flags)
             .filter(|flag| flag.commands.contains(&self.name));
         let mut flags: Vec<&Flag> = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mexlab_core::{Datum, Facts, Result, Source, file, units::grouped};
+use mexlab_core::{Datum, Facts, Result, file, units::grouped};
 use mexlab_heaps::quantum::{MAX_HEAP, Matrix, MatrixGame, Method, Run};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
@@ -40,8 +40,8 @@ fn has_extension(typed: &str) -> bool {
         .is_some_and(|ending| ending.to_string_lossy().starts_with(char::is_alphabetic))
 }
 
-fn read_game(typed: &str) -> Result<Matrix> {
-    let source = Source::new(typed);
+fn read_game(typed: &str, options: &Options) -> Result<Matrix> {
+    let source = options.operand(typed);
     let text = source.text();
     let path = typed.strip_prefix('@');
     let is_set = || text.set("a move").is_ok();
@@ -63,7 +63,7 @@ fn read_game(typed: &str) -> Result<Matrix> {
 }
 
 fn run(game: &str, options: &Options) -> Result<Report> {
-    let matrix = read_game(game)?;
+    let matrix = read_game(game, options)?;
     let players =
         options.read(&PLAYERS, |typed| typed.bounded("the number of players", 2, u32::MAX.into()))?;
     let game = MatrixGame { matrix, players: players.unwrap_or(2) as u32 };

@@ -1,17 +1,30 @@
 //! `solve`, `values` and `play`.
 
-use super::Command;
-use crate::{Report, Stream, play, solve, values};
+use std::path::Path;
 
-pub(super) const RULESET: (&str, &str) =
-    ("RULESET", "A set of moves such as 2,5,7, or a game from `mexlab games`");
+use mexlab_core::{Datum, Facts, Result, Source, file};
+
+use super::{
+    Command, ruleset,
+    values::{self, Stream},
+};
+use crate::{
+    flags::{CERTIFICATE, Flag, OUTCOMES, Options, PLOT},
+    report::{Report, Solution, Verdict},
+    verbs,
+};
+
+const SOLVE_FLAGS: &[&Flag] = &[&PLOT];
+pub(crate) const PLAY_FLAGS: &[&Flag] = &[&OUTCOMES];
+
+const RULESET: (&str, &str) = ("RULESET", "A set of moves such as 2,5,7, or a game from `mexlab games`");
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
         name: "solve",
         about: "What holds for a whole game: its period, with proof",
         operands: &[RULESET],
-        flags: solve::FLAGS,
+        flags: SOLVE_FLAGS,
         examples: &[
             "mexlab solve 2,5,7",
             "mexlab solve 4,38,53,57 --outcomes",
@@ -37,8 +50,49 @@ pub(super) const COMMANDS: &[Command] = &[
         name: "play",
         about: "The winner of a position, and all winning moves",
         operands: &[RULESET, ("[POSITION]...", "The heaps; several heaps of a one-heap game are a sum")],
-        flags: play::FLAGS,
+        flags: PLAY_FLAGS,
         examples: &["mexlab play 5,12,17 100 205 10^100", "mexlab play 1..3 2 2 --misere"],
         run: |operands, options| play(operands[0], &operands[1..], options).map(Report::from),
     },
 ];
+
+/// Solves a ruleset: the least preperiod and period of its sequence, or whatever holds for the whole game.
+pub fn solve(ruleset: &str, options: &Options) -> Result<Solution> {
+    let game = ruleset::build(ruleset, "solve", SOLVE_FLAGS, options)?;
+    let request = ruleset::request(options)?;
+    // A path that cannot be written fails before the search, not after.
+    let path = options.path(&CERTIFICATE);
+    path.map(file::check_writable).transpose()?;
+    let solution = verbs::solve(&game, &request)?;
+    match path.filter(|_| solution.period().is_some()) {
+        Some(path) => certified(solution, path),
+        None => Ok(solution),
+    }
+}
+
+/// Writes the certificate, or says why there is none.
+fn certified(solution: Solution, path: &Path) -> Result<Solution> {
+    const TOO_LONG: &str = "no certificate is written: the sequence is too long to check by walking it";
+    let facts = match &solution.certificate {
+        Some(certificate) => {
+            certificate.save(path).map(|()| Facts::new().with("certificate", path.display().to_string()))?
+        }
+        None => Facts::new()
+            .with("certificate", Datum::Null)
+            .shown_as(TOO_LONG)
+            .with("certificate_note", TOO_LONG)
+            .hidden(),
+    };
+    Ok(Solution { details: solution.details.and(facts), ..solution })
+}
+
+/// Decides a position. Several heaps of a one-heap game are a sum.
+pub fn play<T: ToString>(
+    ruleset: &str,
+    position: impl IntoIterator<Item = T>,
+    options: &Options,
+) -> Result<Verdict> {
+    let game = ruleset::build(ruleset, "play", PLAY_FLAGS, options)?;
+    let sources: Vec<Source> = position.into_iter().map(|part| options.operand(&part.to_string())).collect();
+    verbs::play(&game, &sources.iter().map(Source::text).collect::<Vec<_>>(), &ruleset::request(options)?)
+}

@@ -8,6 +8,7 @@ mod chance;
 mod examples;
 mod heaps;
 mod input;
+mod layers;
 mod limits;
 mod output;
 mod papers;

@@ -10,7 +10,11 @@ use mexlab_core::{Claim, Datum, Error, Facts, Result};
 use mexlab_heaps::partizan::PLAYERS;
 
 use super::{headed, or_stopped};
-use crate::{Options, Report, commands::Command, flags::Flag, registry};
+use crate::{
+    Options, Report,
+    commands::{Command, ruleset},
+    flags::Flag,
+};
 
 const CHIPS: Flag =
     Flag::valued("chips", "K", "The chips of both players together; without it, only the Richman values");
@@ -74,10 +78,10 @@ impl Subject {
             && !operand.contains("successors")
             && !Path::new(operand.trim_start_matches('@')).exists();
         if is_ruleset {
-            let ruleset = registry::build(operand, "arena bidding", &[], &options.keeping(|_| false))?;
-            let rules = ruleset
-                .as_partizan()
-                .ok_or_else(|| Error::input(format!("{ruleset} is not a partizan subtraction game")))?;
+            let ruleset = ruleset::build(operand, "arena bidding", &[], &options.keeping(|_| false))?;
+            let rules = ruleset.partizan.as_ref().ok_or_else(|| {
+                Error::input(format!("{} is not a partizan subtraction game", ruleset.label.name))
+            })?;
             let last = if options.has(&AT) && !options.has(&TO) { &AT } else { &TO };
             let size = 1 + options.need(last, |typed| typed.bounded("the heap", 0, 100_000_000))? as Vertex;
             let game =

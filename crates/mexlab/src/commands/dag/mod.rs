@@ -5,7 +5,7 @@ mod operand;
 
 use std::{collections::HashMap, path::Path};
 
-use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Source, Text, UBig, file};
+use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Text, UBig, file};
 use mexlab_search::{
     dag::{Forms, Measure, Sum},
     edges::Edges,
@@ -106,7 +106,7 @@ fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Re
         .map(|row| (row.1, row.2))
         .collect();
     let budget = &options.budget().for_search();
-    let read = |typed: &&str| Operand::read(Source::new(typed).text(), options.has(&ALL), budget);
+    let read = |typed: &&str| Operand::read(options.operand(typed).text(), options.has(&ALL), budget);
     let games = operands.iter().map(read).collect::<Result<Vec<_>>>()?;
     let proved = |facts| Report::new(Claim::proved("fold"), facts);
     if let Some(flaw) = options

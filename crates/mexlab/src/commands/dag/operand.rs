@@ -1,14 +1,13 @@
 //! From an operand of `dag` to a graph with named positions.
 
-use mexlab_core::{Budget, Error, Result, Text, UBig};
-use mexlab_heaps::sum::HeapGame;
+use mexlab_core::{Budget, Error, Player, Result, Text, UBig};
 use mexlab_search::{
     Successors,
     dag::{Dag, Forms, Sum},
     edges::Edges,
 };
 
-use crate::{Options, registry};
+use crate::catalogue;
 
 pub(super) struct Operand {
     pub dag: Dag,
@@ -62,21 +61,20 @@ impl Operand {
     }
 
     fn of_position(ruleset: Text, position: Text, smaller: bool, budget: &Budget) -> Result<Self> {
-        let (entry, arguments) = registry::identify(ruleset)?;
-        let game = (entry.build)(arguments, &Options::new().within(budget.clone()))?;
-        if let Some(game) = game.as_unfold() {
-            let dag = game.unfold(position, budget)?;
+        let game = catalogue::plain(ruleset, budget)?;
+        if let Some(unfold) = &game.unfold {
+            let dag = unfold(position, budget)?;
             return Ok(Self { root: Some(dag.position_count() as u32 - 1), dag, names: Vec::new() });
         }
-        let (heap, referee) = (game.as_heap(), game.as_referee().filter(|_| game.as_partizan().is_none()));
-        if heap.is_none() && referee.is_none() {
+        let Some(referee) = game.referee.as_ref().filter(|_| game.partizan.is_none()) else {
             return Err(
                 ruleset.error(format!("the positions of `{ruleset}` do not form a plain impartial graph"))
             );
-        }
+        };
+        let is_sum = game.heaps.is_some();
         let mut start = position.sequence("a heap")?;
         let mut below = 0;
-        if heap.is_some() {
+        if is_sum {
             start.sort();
             below = if smaller && start.len() == 1 {
                 position.bounded("with --all, the heap", 0, 1 << 30)?
@@ -84,17 +82,20 @@ impl Operand {
                 0
             };
         }
-        let options = |from: &Vec<UBig>, to: &mut Successors<Vec<UBig>>| match (heap, referee) {
-            (Some(game), _) => heap_options(game, from, to, budget),
-            (None, Some(game)) => game
-                .options(from, mexlab_core::Player::Left, budget)
-                .map(|all| all.into_iter().for_each(|option| to.push(option))),
-            (None, None) => Ok(()),
+        let options = |from: &Vec<UBig>, to: &mut Successors<Vec<UBig>>| {
+            for mut option in referee(from, Player::Left, budget)? {
+                if is_sum {
+                    option.sort();
+                    option.resize(option.len().max(1), UBig::ZERO);
+                }
+                to.push(option);
+            }
+            Ok(())
         };
         let (dag, positions) =
             Dag::explore((0..below).map(|heap| vec![heap.into()]).chain([start.clone()]), options, budget)?;
         let name = |heaps: &Vec<UBig>| {
-            heaps.iter().map(UBig::to_string).collect::<Vec<_>>().join(if heap.is_some() { "+" } else { "_" })
+            heaps.iter().map(UBig::to_string).collect::<Vec<_>>().join(if is_sum { "+" } else { "_" })
         };
         let root = positions.iter().rposition(|position| *position == start).map(|root| root as u32);
         Ok(Self { dag, names: positions.iter().map(name).collect(), root })
@@ -114,18 +115,4 @@ impl Operand {
             Error::input("the graph has several starting positions").with_help("name one, as in '@FILE[a]'")
         })
     }
-}
-
-fn heap_options(
-    game: &dyn HeapGame,
-    heaps: &[UBig],
-    to: &mut Successors<Vec<UBig>>,
-    budget: &Budget,
-) -> Result<()> {
-    for option in mexlab_heaps::sum::moves(game, heaps, budget)? {
-        let mut left = option.apply(heaps);
-        left.sort();
-        to.push(if left.is_empty() { vec![UBig::ZERO] } else { left });
-    }
-    Ok(())
 }

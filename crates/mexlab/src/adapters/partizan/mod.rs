@@ -1,0 +1,103 @@
+//! The adapter of a partizan subtraction game.
+
+pub(crate) mod structure;
+
+use mexlab_core::{Claim, Datum, Facts, Kind, Known, Layout, Result, Sink, Status, Terms, UBig};
+use mexlab_heaps::partizan::{Class, Forms, PLAYERS, PartizanGame, Solved};
+
+use super::{Adapter, Domain, Remarks, Request, heap};
+use crate::report::{Periodicity, Solution, Verdict};
+
+pub(crate) fn adapter(name: String, game: PartizanGame) -> Adapter<PartizanGame> {
+    let domain = Domain::range(if game.misere { Kind::Outcomes } else { Kind::GameValues }, 0);
+    let mut adapter = Adapter::new(&name, game)
+        .with_summary(solve)
+        .with_remarked_values(domain, move |game, layout, request, sink, remarks| {
+            list(game, &name, layout, request, sink, remarks)
+        })
+        .checking(|game, layout| match layout.kind {
+            Kind::GameValues => game.needs_no_method("game values; add --outcomes"),
+            _ => Ok(()),
+        })
+        .with_play(|game, position, request| play(game, &heap::read_heaps(position)?, request))
+        .with_referee(PartizanGame::options);
+    adapter.ruleset.partizan = Some(adapter.game.rules.clone());
+    adapter
+}
+
+fn class_facts(class: Class) -> Facts {
+    Facts::new().with("class", class.to_string()).shown_as(format!("{class}: {}", class.meaning()))
+}
+
+/// The period and the class of the outcomes.
+pub(crate) fn solve(game: &PartizanGame, request: &Request) -> Result<Solution> {
+    let sequence = Facts::new().with("sequence", "outcomes").hidden();
+    let solved = game.outcomes().solve(request.checkpoint.as_deref(), &request.budget.for_search())?;
+    let Known { value: shape, mut claim } = match solved {
+        Solved::Found(known) => known,
+        Solved::Stopped { walked, cause, class } => {
+            let facts = |class: Known<_>| {
+                class_facts(class.value).with("class_status", class.claim.status.to_string())
+            };
+            return Solution::not_found(
+                "bit-parallel",
+                walked,
+                cause,
+                sequence.and(class.map(facts).unwrap_or_default()),
+            );
+        }
+    };
+    let mut details = sequence.and(class_facts(shape.class));
+    if let Some(number) = game.frobenius(&shape) {
+        details = details.with("frobenius", number.clone()).hidden_if(number.is_none());
+    }
+    let proved = shape.preperiod.as_ref().filter(|_| claim.status == Status::Proved);
+    let certificate = proved.and_then(|preperiod| game.outcomes().certificate(preperiod, &shape.period));
+    if shape.preperiod.is_none() {
+        let grounds = claim.note.take().unwrap_or_default();
+        claim = claim.noting(format!("{grounds}; this gives the class and the period, but no preperiod"));
+    }
+    let periodicity =
+        Periodicity { preperiod: shape.preperiod, period: Some(shape.period), pattern: shape.pattern };
+    Ok(Solution { certificate, ..Solution::periodic(claim, periodicity, details) })
+}
+
+fn list(
+    game: &PartizanGame,
+    name: &str,
+    layout: &Layout,
+    request: &Request,
+    sink: &mut Sink,
+    remarks: &mut Remarks,
+) -> Result<Claim> {
+    let budget = &request.budget;
+    if layout.kind == Kind::Outcomes {
+        let listed = game.outcomes().stream(layout.first_heap(), layout.count(), budget, |outcomes| {
+            sink(Terms::Data(&outcomes.iter().map(|&outcome| outcome.into()).collect::<Vec<_>>()))
+        });
+        return listed.map_err(|stop| stop.during(Forms::claim().method));
+    }
+    let mut forms = Forms::new(&game.rules, budget);
+    let claim = Forms::claim().after(forms.list(&format!("sub({})", game.rules), layout, budget, sink))?;
+    match structure::remarks(&mut forms, layout, name, request) {
+        Err(error) if error.is_stop() => {}
+        found => *remarks = found?,
+    }
+    Ok(claim)
+}
+
+fn play(game: &PartizanGame, heaps: &[UBig], request: &Request) -> Result<Verdict> {
+    let mut forms = Forms::new(&game.rules, &request.budget.for_search());
+    let known = match game.decide(heaps, &mut forms, &request.budget) {
+        Ok(known) => known,
+        Err(error) => return Ok(Verdict::new(Claim::stopped("search", error)?, heaps.to_vec())),
+    };
+    let moves = known.value.moves.clone();
+    Verdict::admit(moves.len(), heaps, &request.budget)?;
+    let mut verdict = Verdict::of_partizan(known, heaps);
+    for player in PLAYERS {
+        verdict.word(moves.iter().filter(|(mover, _)| *mover == player).map(|(_, option)| option), heaps);
+    }
+    let value = if game.misere || request.outcomes { None } else { game.cheap_value(heaps, &mut forms) };
+    Ok(Verdict { value: value.map(|value| Datum::Game(forms.games.text(value))).into(), ..verdict })
+}

@@ -1,0 +1,70 @@
+//! The rulesets of the catalogue, as the calculator sees them.
+
+use mexlab_calculator::{Catalogue, by_forms};
+use mexlab_core::{Budget, Known, Player, Result, Source, Text, UBig};
+use mexlab_heaps::{partizan::ValueTable, sum::Addition};
+use mexlab_values::{Game, Games};
+
+use crate::adapters::Ruleset;
+
+pub(crate) struct Registry;
+
+impl Catalogue for Registry {
+    fn names(&self) -> Vec<&str> {
+        super::entries().map(|entry| entry.name).collect()
+    }
+
+    fn check_name(&self, name: Text) -> Result<()> {
+        super::find(name).map(drop)
+    }
+
+    fn load(&self, typed: Text, budget: &Budget) -> Result<Box<dyn mexlab_calculator::Ruleset>> {
+        let game = super::plain(typed, budget)?;
+        let table = game.partizan.as_ref().map(ValueTable::new);
+        if table.is_none() && game.heaps.as_ref().is_none_or(|heap| heap.addition() != Addition::Xor) {
+            let error =
+                typed.error(format!("a position of `{typed}` is not one heap with a normal-play value"));
+            return Err(error.with_help("`mexlab play` decides its positions"));
+        }
+        Ok(Box::new(Loaded { name: as_call(game.label.name.clone()), game, table }))
+    }
+}
+
+/// The name of a ruleset with `sub(...)` round a bare set, whose braces would be read as a game.
+fn as_call(name: String) -> String {
+    if Source::new(&name).text().as_call().is_some() {
+        return name;
+    }
+    let set = name.strip_prefix('{').and_then(|set| set.strip_suffix('}')).filter(|set| !set.contains('{'));
+    format!("sub({})", set.unwrap_or(&name))
+}
+
+/// An impartial game on one heap, or a partizan game with the table of its values.
+struct Loaded {
+    name: String,
+    game: Ruleset,
+    table: Option<ValueTable>,
+}
+
+impl mexlab_calculator::Ruleset for Loaded {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn values(&mut self, games: &mut Games, heaps: &[UBig]) -> Result<Known<Vec<Game>>> {
+        if let Some(game) = self.game.heaps.as_ref() {
+            let sizes = game.nim_values(heaps, games.budget())?;
+            return Ok(sizes.map(|sizes| sizes.into_iter().map(|size| games.nimber(size)).collect()));
+        }
+        let values = self.table.as_mut().map(|table| table.values_at(games, heaps));
+        Ok(by_forms().of(values.transpose()?.unwrap_or_default()))
+    }
+
+    fn options(&self, heap: &UBig, mover: Player, budget: &Budget) -> Result<Vec<Vec<UBig>>> {
+        if let Some(game) = self.game.heaps.as_ref() {
+            return game.options(heap, budget);
+        }
+        let options = self.game.partizan.as_ref().into_iter().flat_map(|game| game.options(heap, mover));
+        Ok(options.map(|smaller| vec![smaller]).collect())
+    }
+}

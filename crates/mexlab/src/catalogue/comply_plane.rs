@@ -1,0 +1,94 @@
+//! Comply games on two heaps.
+
+use mexlab_boards::permutation::ComplyPlane;
+use mexlab_core::{Arguments, Budget, Claim, Datum, Facts, Kind, Layout, Outcome, Result, Sink, Text, UBig};
+
+use super::Entry;
+use crate::{
+    adapters::{Adapter, Domain, Request, Ruleset, boxes},
+    flags::{HORIZON, OUTCOMES, Options, PAIRS},
+    report::{Moves, Solution, Verdict},
+};
+
+pub(super) const ENTRIES: &[Entry] = &[Entry {
+    name: "comply-plane",
+    form: "comply-plane(free)",
+    summary: "comply games on two heaps: greedy permutations",
+    rules: "The mover offers the target of a Nim move, or the two targets (x-d, y-e) and (x-2d, y-2e) with d >= 1, \
+            and the opponent picks. In the `free` variant e is any integer, and in the `subtracting` one e >= 1. A \
+            further argument `wythoff` allows taking equally from both heaps. The rules are reconstructed.",
+    source: "Larsson, arXiv 1206.5359",
+    methods: &[],
+    examples: &[
+        "mexlab values 'comply-plane(free)' --pairs --to 19",
+        "mexlab play 'comply-plane(subtracting, wythoff)' 9 6",
+    ],
+    flags: &[&OUTCOMES, &PAIRS, &HORIZON],
+    build,
+}];
+
+fn build(arguments: Arguments, options: &Options) -> Result<Ruleset> {
+    let [variant, wythoff] = match arguments.optional(["variant", "wythoff"])? {
+        [Some(only), None] if only.as_str().eq_ignore_ascii_case("wythoff") => [None, Some(only)],
+        given => given,
+    };
+    let answers = [
+        ("wythoff", true),
+        ("yes", true),
+        ("true", true),
+        ("1", true),
+        ("no", false),
+        ("false", false),
+        ("0", false),
+    ];
+    let subtracting = variant
+        .map_or(Ok(false), |typed| typed.choice("variant", &[("free", false), ("subtracting", true)]))?;
+    let diagonal = wythoff.map_or(Ok(false), |typed| typed.choice("argument", &answers))?;
+    let variant = if subtracting { "subtracting" } else { "free" };
+    let name = format!("comply-plane({variant}{})", if diagonal { ", wythoff" } else { "" });
+    let last = options.read(&HORIZON, |typed| typed.natural("a heap"))?.unwrap_or(29_u8.into());
+    let domain =
+        if options.has(&PAIRS) { Domain::range(Kind::Pairs, 0) } else { Domain::boxed(Kind::Outcomes, 2) };
+    let adapter =
+        Adapter::new(name, ComplyPlane { subtracting, diagonal }).with_values(domain, list).with_play(play);
+    Ok(adapter.with_summary(move |game, request| permutation(game, &last, &request.budget)).done())
+}
+
+const METHOD: &str = "greedy";
+
+/// The second heap of the P-position beside each first heap up to `last`.
+fn partners(game: &ComplyPlane, last: &UBig, budget: &Budget) -> Result<Vec<u32>> {
+    let mut partners = Vec::new();
+    game.fill(last, &mut partners, budget).map(|()| partners)
+}
+
+fn permutation(game: &ComplyPlane, last: &UBig, budget: &Budget) -> Result<Solution> {
+    let mut partners = Vec::new();
+    let claim = Claim::proved(METHOD).after(game.fill(last, &mut partners, budget))?;
+    Ok(Solution::new(claim, Facts::new().with("permutation", partners)))
+}
+
+fn list(game: &ComplyPlane, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+    let listed = partners(game, &layout.last()[0], budget).and_then(|partners| {
+        let partner = |x: &UBig| partners[usize::try_from(x).unwrap_or(usize::MAX)];
+        match layout.kind {
+            Kind::Pairs => {
+                layout.stream_each(budget, sink, |x| Ok(vec![x.clone(), partner(x).into()].into()))
+            }
+            _ => layout.stream_sparse(budget, sink, |x| vec![partner(x).into()]),
+        }
+    });
+    Claim::proved(METHOD).after(listed)
+}
+
+fn play(game: &ComplyPlane, position: &[Text], request: &Request) -> Result<Verdict> {
+    let heaps = boxes::read_position(position, Some(2))?;
+    let offers = game.winning_offers(&partners(game, &heaps[0], &request.budget)?, &heaps[1]);
+    let offers: Vec<Datum> = offers.into_iter().map(Datum::from).collect();
+    Ok(Verdict {
+        outcome: Some(Outcome::impartial(offers.is_empty())),
+        wording: offers.iter().map(|targets| format!("offer {targets}")).collect(),
+        moves: Moves::Impartial(offers),
+        ..Verdict::new(Claim::proved(METHOD), heaps)
+    })
+}

@@ -1,0 +1,122 @@
+//! Cumulative subtraction.
+
+use std::sync::Mutex;
+
+use mexlab_core::{
+    Budget, Claim, Datum, Error, Facts, IBig, Kind, Layout, Move, Result, Sink, Text, UBig, lock,
+};
+use mexlab_heaps::{
+    cumulative::{self, Cumulative, Line, Method},
+    period::{Cycle, MAX_PATTERN},
+};
+
+use super::Entry;
+use crate::{
+    adapters::{Adapter, Domain, Request, heap},
+    flags::METHOD,
+    report::{Moves, Periodicity, Solution, Verdict},
+};
+
+pub(super) const ENTRIES: &[Entry] = &[Entry {
+    name: "cumulative",
+    form: "cumulative(SET)",
+    summary: "subtraction played for points",
+    rules: "A move takes a number of tokens from SET and scores that many, until no move is left. The value is \
+            the starter's points less the other's. With MOVE:REWARD a move scores its reward instead; that \
+            variant is reconstructed.",
+    source: "Cohensius, Larsson, Meir and Wahlstedt, arXiv 1805.09368",
+    methods: &[
+        ("table", "the rules, until a window repeats"),
+        ("closed-form", "for two moves, or all of 1 to m"),
+    ],
+    examples: &[
+        "mexlab solve 'cumulative(5,7)'",
+        "mexlab play 'cumulative(2,10,13,14)' 35",
+        "mexlab values 'cumulative(1:1,3:4,4:2)' --to 12",
+    ],
+    flags: &[&METHOD],
+    build: |arguments, options| {
+        let method =
+            options.choice(&METHOD, &[("table", Method::Table), ("closed-form", Method::Formula)])?;
+        let game = Cumulative::new(cumulative::read_moves(arguments.all())?, method);
+        let game = game.map_err(|error| arguments.all().locate(error))?;
+        let adapter = Adapter::new(game.to_string(), Mutex::new(game));
+        Ok(adapter
+            .with_summary(solve)
+            .with_values(Domain::range(Kind::Scores, 0), list)
+            .with_play(play)
+            .done())
+    },
+}];
+
+/// A line of play is written out move by move up to this length.
+const LONGEST_LINE: usize = 10_000;
+
+fn solve(game: &Mutex<Cumulative>, request: &Request) -> Result<Solution> {
+    let mut game = lock(game);
+    let cumulative::Solution { preperiod, period, convergence, sacrifices } = game.solve(&request.budget)?;
+    let cycle = Cycle::new(preperiod, period);
+    let heaps = 0..cycle.length_within(MAX_PATTERN).unwrap_or(0);
+    let scores: Vec<IBig> =
+        heaps.map(|heap| game.score(&heap.into(), &request.budget)).collect::<Result<_>>()?;
+    let pattern = cycle.pattern(scores);
+    let wording = convergence.as_ref().map_or("never: sacrifices go on for ever".to_owned(), |heap| {
+        format!("{heap}: from there on the largest move is best")
+    });
+    let listed = sacrifices.is_some();
+    let details = Facts::new()
+        .with("convergence", convergence)
+        .shown_as(wording)
+        .with("sacrifices", sacrifices)
+        .hidden_if(!listed);
+    Ok(Solution::periodic(game.claim(), Periodicity::of(cycle, pattern), details))
+}
+
+fn list(game: &Mutex<Cumulative>, layout: &Layout, budget: &Budget, sink: &mut Sink) -> Result<Claim> {
+    let score = |heap: &UBig| lock(game).score(heap, budget).map(Datum::from);
+    let listed = score(&layout.last_heap()).and_then(|_| layout.stream_each(budget, sink, score));
+    lock(game).claim().after(listed)
+}
+
+fn line_facts(Line { runs, totals }: Line) -> Facts {
+    let length: UBig = runs.iter().map(|(moves, times)| times * moves.len()).sum();
+    let whole = (length <= LONGEST_LINE.into()).then(|| {
+        let repeated =
+            runs.iter().flat_map(|(moves, times)| std::iter::repeat_n(moves, times.try_into().unwrap_or(0)));
+        Datum::list(repeated.flatten().cloned())
+    });
+    let in_words = |(moves, times): &(Vec<UBig>, UBig)| {
+        let shown = Datum::list(moves.iter().take(60).cloned()).to_string()
+            + if moves.len() > 60 { ", ..." } else { "" };
+        if times.is_one() { shown } else { format!("({shown}) {times} times") }
+    };
+    let wording = runs.iter().map(in_words).collect::<Vec<_>>().join(", ");
+    let run = |(moves, times): (Vec<UBig>, UBig)| Facts::new().with("moves", moves).with("times", times);
+    Facts::new()
+        .with("line", whole)
+        .shown_as(wording)
+        .with("line_runs", Datum::list(runs.into_iter().map(run)))
+        .hidden()
+        .with("totals", totals.to_vec())
+        .shown_as(format!("{} for the starter, {} for the other", totals[0], totals[1]))
+}
+
+fn play(game: &Mutex<Cumulative>, position: &[Text], request: &Request) -> Result<Verdict> {
+    let heap = heap::read_one_heap(position, "scores of heaps do not add: give one heap")?;
+    if request.outcomes {
+        return Err(Error::input("this game is played for points, and has no outcomes"));
+    }
+    let mut game = lock(game);
+    let best = game.best_moves(&heap, &request.budget)?.into_iter().rev();
+    let moves: Vec<Move> =
+        best.map(|place| Move { heap: 0, leaves: vec![&heap - &game.moves()[place].0] }).collect();
+    let too_long = || Facts::new().with("line", Datum::Null).shown_as("too long to follow");
+    let mut verdict = Verdict {
+        value: game.score(&heap, &request.budget)?.into(),
+        moves: Moves::Impartial(moves.iter().map(|option| option.leaves.clone().into()).collect()),
+        details: game.line(&heap, &request.budget)?.map_or_else(too_long, line_facts),
+        ..Verdict::new(game.claim(), vec![heap.clone()])
+    };
+    verdict.word(&moves, &[heap]);
+    Ok(verdict)
+}

@@ -1,0 +1,125 @@
+//! From a template to its family.
+
+use std::sync::Arc;
+
+use mexlab_core::{Error, Result, Source, Text};
+use mexlab_survey::{
+    Family,
+    family::{Limit, MAX_MOVE, Patterns, Subsets, Template},
+};
+
+use super::{MAX, RANGE, START};
+use crate::{
+    Options, catalogue,
+    flags::{MISERE, OUTCOMES},
+};
+
+/// The named games whose arguments are sets of moves, and so must increase. Any other game's are parameters.
+const OF_SETS: [&str; 3] = ["cumulative", "allbut", "imark"];
+
+/// What kind of game the members are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Wall,
+    Sink,
+    Patterns,
+    Partizan,
+    /// Any other game of the catalogue.
+    Other,
+}
+
+pub(super) struct Read {
+    pub family: Arc<dyn Family>,
+    pub kind: Kind,
+    /// The template with its spaces tidied.
+    pub template: String,
+    /// What decides the family and its sequences, for telling one survey's folder from another's.
+    pub identity: Vec<(String, String)>,
+    /// The variables that a range holds to one value.
+    pub pinned: Vec<String>,
+}
+
+/// The game that a template names, if it names one, and what stands for its moves or arguments.
+fn name_and_list(text: Text<'_>) -> Result<(&'static str, Text<'_>)> {
+    text.split(&[])?;
+    match text.as_call() {
+        Some((name, None)) if name.len() > 3 && !is_subsets(name) => {
+            let error = name.error(format!("`{name}` has no variable to survey"));
+            Err(error.with_help("a template looks like a,b,c or a,b:c,d or subsets"))
+        }
+        Some((name, Some(list))) if name.len() > 1 => {
+            Ok((catalogue::find(name)?.name, list.inside_brackets().unwrap_or(list)))
+        }
+        _ => Ok(("sub", text)),
+    }
+}
+
+fn is_subsets(text: Text) -> bool {
+    text.as_str().eq_ignore_ascii_case("subsets")
+}
+
+pub(super) fn read(text: Text, options: &Options) -> Result<Read> {
+    let (name, list) = name_and_list(text)?;
+    let sides = mexlab_heaps::partizan::sides(list).unwrap_or_else(|| vec![list]);
+    let kind = match (name, sides.len(), options.choice(&START, &[("all", ())])?) {
+        ("sub", 1, Some(())) if !options.has(&MISERE) => Kind::Patterns,
+        (.., Some(())) => return Err(Error::input("--start all goes with one fixed set under normal play")),
+        ("sub", 1, _) => Kind::Wall,
+        ("sink", 1, _) => Kind::Sink,
+        ("sub" | "partizan", 2, _) => Kind::Partizan,
+        ("sub" | "sink" | "partizan", ..) => {
+            return Err(list.error("a template has one set of moves, or Left's and Right's"));
+        }
+        _ => Kind::Other,
+    };
+    let subsets = is_subsets(list) && matches!(kind, Kind::Wall | Kind::Sink);
+    let of_sets = kind != Kind::Other || OF_SETS.contains(&name);
+    let variables = match kind {
+        _ if subsets => vec!["largest".to_owned()],
+        _ if of_sets => Template::variables_of(list)?,
+        _ => Template::parameters_of(text),
+    };
+    let mut limits = Vec::new();
+    for typed in options.all(&RANGE) {
+        limits.extend(Limit::read(Source::of_flag(RANGE.name, typed).text(), &variables)?);
+    }
+    limits.sort_by(|one, other| (&one.name, one.ends).cmp(&(&other.name, other.ends)));
+    let bounded = variables.iter().all(|variable| limits.iter().any(|limit| limit.name == *variable));
+    let max = match options.need(&MAX, |typed| typed.bounded("the largest move", 0, MAX_MOVE)) {
+        Err(_) if bounded && !options.has(&MAX) => MAX_MOVE,
+        given => given?,
+    };
+
+    let opening = if matches!(kind, Kind::Sink | Kind::Other) { format!("{name}(") } else { String::new() };
+    let family: Arc<dyn Family> = match kind {
+        Kind::Patterns => Arc::new(Patterns::new(
+            list.set("a move")?.iter().map(|step| step.try_into().unwrap_or(usize::MAX)).collect(),
+        )?),
+        _ if subsets => Arc::new(Subsets::new(max, &limits, kind == Kind::Sink)?),
+        _ if of_sets => Arc::new(Template::of_sets(
+            &sides,
+            [&opening, if opening.is_empty() { "" } else { ")" }],
+            variables,
+            &limits,
+            max,
+        )?),
+        _ => Arc::new(Template::of_parameters(text, &limits, max)?),
+    };
+
+    let template: String = text.as_str().split_whitespace().collect();
+    let ranges: Vec<String> =
+        limits.iter().map(|Limit { name, ends: [low, high] }| format!("{name}={low}..{high}")).collect();
+    let outcomes = options.has(&OUTCOMES) || matches!(kind, Kind::Partizan | Kind::Patterns);
+    let identity = [
+        ("template", Some(template.clone())),
+        ("max", Some(max.to_string())),
+        ("range", (!ranges.is_empty()).then(|| ranges.join(","))),
+        ("sequence", Some(if outcomes { "outcomes" } else { "values" }.to_owned())),
+        ("misere", options.has(&MISERE).then(|| "yes".to_owned())),
+        ("start", (kind == Kind::Patterns).then(|| "all".to_owned())),
+    ];
+    let identity = identity.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
+    let pinned =
+        limits.into_iter().filter(|limit| limit.ends[0] == limit.ends[1]).map(|limit| limit.name).collect();
+    Ok(Read { family, kind, template, identity, pinned })
+}

@@ -1,0 +1,173 @@
+//! `survey`: a whole family of rulesets at once.
+
+mod family;
+mod picture;
+mod report;
+mod solvers;
+
+use std::{collections::BTreeMap, fmt};
+
+use mexlab_core::{Error, Result, Source, Text};
+use mexlab_survey::{Folder, Formula, Storage};
+
+use super::Command;
+use crate::{
+    Options, Report,
+    flags::{FORMAT, Flag, MISERE, OUTCOMES, PLOT},
+};
+
+const MAX: Flag = Flag::valued("max", "M", "The largest move");
+const RANGE: Flag = Flag::valued("range", "a=1..50", "Narrow one variable").repeating();
+const START: Flag = Flag::valued("start", "all", "Survey every starting pattern of one fixed set");
+const WHERE: Flag = Flag::valued("where", "EXPR", "Keep only the rulesets for which this holds").repeating();
+const CHECK: Flag = Flag::valued(
+    "check",
+    "EXPR",
+    "Count the rulesets for which this fails; ward, duality and ho are built in",
+)
+.repeating();
+const TOP: Flag = Flag::valued("top", "K", "Show K records [default: 5]");
+const BY: Flag = Flag::valued("by", "EXPR", "Rank the records by this [default: period]");
+const MAX_STEPS: Flag =
+    Flag::valued("max-steps", "N", "Leave a ruleset undecided past N heaps [default: 1e9]");
+const OUT: Flag = Flag::valued("out", "DIR", "Store a row for each ruleset as Parquet, and resume from it");
+const SHARD: Flag = Flag::valued("shard", "I/N", "Do share I of N, counted from 1");
+const COLOR: Flag = Flag::valued("color", "EXPR", "Colour the plot by this [default: class, or period]");
+const CSV: Flag =
+    Flag::valued(FORMAT.name, "NAME", "text for the summary (the default), or csv for every row");
+
+const FLAGS: &[&Flag] = &[
+    &MAX, &RANGE, &OUTCOMES, &MISERE, &START, &WHERE, &CHECK, &TOP, &BY, &MAX_STEPS, &OUT, &SHARD, &CSV,
+    &PLOT, &COLOR,
+];
+
+pub(super) const COMMANDS: &[Command] = &[Command {
+    name: "survey",
+    about: "Solve a whole family of rulesets: records, conjectures and maps",
+    operands: &[("TEMPLATE", "A ruleset with variables, such as a,b,c or a,b:c,d, or subsets")],
+    flags: FLAGS,
+    examples: &[
+        "mexlab survey a,b,c --max 50 --check ward",
+        "mexlab survey subsets --max 12 --outcomes --top 3",
+        "mexlab survey 7,9:c,d --max 60 --plot classes.png",
+    ],
+    run: |operands, options| survey(operands[0], options),
+}];
+
+/// Surveys the family of a template such as `a,b,c`, with the flags of the command of that name.
+///
+/// ```
+/// let report = mexlab::survey("a,b,a+b", &mexlab::Options::new().with("max", 100))?;
+/// assert_eq!(report.get("period_max"), Some(&4495.into()));
+/// # Ok::<(), mexlab::Error>(())
+/// ```
+pub fn survey(template: &str, options: &Options) -> Result<Report> {
+    Survey::new(template, options)?.run()
+}
+
+/// A checked survey. Besides running whole, it can be done part by part on machines that share no disk.
+pub struct Survey {
+    template: String,
+    options: Options,
+    engine: mexlab_survey::Survey,
+    colour: Option<Formula>,
+    csv: bool,
+    folder: Option<Folder>,
+}
+
+impl Survey {
+    /// Checks the request, and opens the folder that `out` names. Nothing is solved yet.
+    pub fn new(template: &str, options: &Options) -> Result<Self> {
+        options.check(FLAGS, "`survey`")?;
+        let max_steps = options
+            .read(&MAX_STEPS, |typed| typed.bounded("the number of heaps", 1, 1 << 54))?
+            .unwrap_or(1_000_000_000);
+        let read = family::read(options.operand(template).text(), options)?;
+        let mut identity = read.identity;
+        let mut engine = mexlab_survey::Survey::new(
+            read.family.clone(),
+            solvers::choose(read.kind, read.family, max_steps, options)?,
+        );
+
+        let columns = &engine.columns().to_vec();
+        for typed in options.all(&WHERE) {
+            engine.filters.extend(Formula::conditions(Source::of_flag(WHERE.name, typed).text(), columns)?);
+        }
+        for typed in options.all(&CHECK) {
+            engine.checks.push(Formula::parse(Source::of_flag(CHECK.name, typed).text(), columns)?);
+        }
+        engine.ranking = options.read(&BY, |typed| Formula::parse(typed, columns))?;
+        engine.top = options
+            .read(&TOP, |typed| typed.bounded("the number of records", 0, 1_000_000))?
+            .unwrap_or(5) as usize;
+        engine.shard = options.read(&SHARD, read_shard)?.unwrap_or((0, 1));
+        let colour = picture::colouring(&engine, &read.pinned, options)?;
+        engine.extras = colour.iter().flat_map(Formula::uses).collect();
+        let csv = options.choice(&CSV, &[("text", false), ("csv", true)])?.unwrap_or(false);
+        engine.keeps_rows = csv || colour.is_some();
+
+        let filters: Vec<String> =
+            engine.filters.iter().map(|filter| filter.as_str().replace(' ', "")).collect();
+        identity.extend([("max-steps".to_owned(), max_steps.to_string())]);
+        identity.extend((!filters.is_empty()).then(|| ("where".to_owned(), filters.join("; "))));
+        let folder = options
+            .path(&OUT)
+            .map(|path| Folder::open(path, &mut engine, BTreeMap::from_iter(identity)))
+            .transpose()?;
+        Ok(Self { template: read.template, options: options.clone(), engine, colour, csv, folder })
+    }
+
+    /// Solves whatever the folder lacks, and summarises all.
+    pub fn run(&self) -> Result<Report> {
+        let storage = self.folder.as_ref().map(|folder| folder as &dyn Storage);
+        let (summary, stop) = self.engine.run(storage, self.options.budget())?;
+        let mut report = report::of(self, &summary, stop)?;
+        report.document = self.csv.then(|| report::csv(&self.engine, &summary)).transpose()?;
+        report.figure =
+            self.colour.as_ref().map(|colour| picture::map(self, colour, &summary)).transpose()?;
+        Ok(report)
+    }
+
+    fn folder(&self) -> Result<&Folder> {
+        self.folder.as_ref().ok_or_else(|| Error::input("a survey in parts needs a folder: give `out`"))
+    }
+
+    /// The numbers of the parts that the folder still lacks.
+    pub fn missing_parts(&self) -> Result<Vec<u64>> {
+        let folder = self.folder()?;
+        self.engine
+            .chunks()
+            .filter_map(|chunk| folder.has(chunk).map(|has| (!has).then_some(chunk)).transpose())
+            .collect()
+    }
+
+    /// The folder's manifest, for [`Survey::solve_part`].
+    pub fn manifest(&self) -> Result<String> {
+        Ok(self.folder()?.manifest())
+    }
+
+    /// Solves one part for the folder that has `manifest`. This survey needs no folder of its own.
+    pub fn solve_part(&mut self, manifest: &str, part: u64) -> Result<Vec<u8>> {
+        Folder::solve_part(&mut self.engine, manifest, part, self.options.budget())
+    }
+
+    /// Puts a part that was solved elsewhere into the folder.
+    pub fn add_part(&self, part: u64, bytes: &[u8]) -> Result<()> {
+        self.folder()?.add_part(part, bytes)
+    }
+}
+
+impl fmt::Debug for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Survey").field("template", &self.template).finish_non_exhaustive()
+    }
+}
+
+/// Reads `I/N` as a remainder and a modulus.
+fn read_shard(typed: Text) -> Result<(u64, u64)> {
+    let [own, all] = typed.split(&['/'])?[..] else {
+        return Err(typed.error("a shard is written as I/N, such as 2/8"));
+    };
+    let all = all.bounded("the number of shards", 1, 1 << 32)?;
+    Ok((own.bounded("the shard", 1, all)? - 1, all))
+}

@@ -1,0 +1,176 @@
+//! The solvers that a survey is handed: the bulk kernels for subtraction games, and `solve` for any other.
+
+use std::{sync::Arc, time::Duration};
+
+use mexlab_core::{Budget, Datum, ErrorKind, Result, Status};
+use mexlab_heaps::bulk::{Property, Question, Rules, Study, Variant};
+use mexlab_survey::{Batch, Column, Family, Fate, NULL, Solver, Worker};
+
+use super::family::Kind;
+use crate::{
+    Options, Report,
+    commands::verbs::solve,
+    flags::{MISERE, OUTCOMES},
+};
+
+pub(super) fn choose(
+    kind: Kind,
+    family: Arc<dyn Family>,
+    max_steps: u64,
+    options: &Options,
+) -> Result<Box<dyn Solver>> {
+    let variant = match kind {
+        Kind::Wall => Variant::Wall,
+        Kind::Sink => Variant::Sink,
+        Kind::Patterns => Variant::Patterns,
+        Kind::Partizan => Variant::Partizan,
+        Kind::Other => return Ok(Box::new(OneByOne::new(family, max_steps, options)?)),
+    };
+    let question = variant.question(options.has(&OUTCOMES), options.has(&MISERE), max_steps);
+    Ok(Box::new(InBulk { variant, question }))
+}
+
+const SUMS: &[&str] = &["no sum", "a+b", "a+c", "a+b, a+c", "b+c", "a+b, b+c", "a+c, b+c", "all three"];
+
+fn column(property: Property) -> Column {
+    match property {
+        Property::Class => Column::labelled("class", Property::CLASSES),
+        Property::Max => Column::new("max"),
+        Property::Bipartite => Column::new("bipartite"),
+        Property::OutcomePeriod => Column::new("outcome_period").on_demand(),
+        Property::OutcomePreperiod => Column::new("outcome_preperiod").on_demand(),
+        Property::Sums => Column::labelled("sums", SUMS).on_demand(),
+        Property::Ward => Column::new("ward").on_demand(),
+        Property::Duality => Column::new("duality").on_demand(),
+        Property::NonExpandable => Column::new("non_expandable").on_demand(),
+        Property::Ho => Column::new("ho").on_demand(),
+    }
+}
+
+/// Subtraction games on the bulk kernels. The columns are the preperiod, the period and then the properties.
+struct InBulk {
+    variant: Variant,
+    question: Question,
+}
+
+impl Solver for InBulk {
+    fn columns(&self) -> Vec<Column> {
+        let properties = self.variant.properties(self.question).into_iter().map(column);
+        ["preperiod", "period"].map(Column::new).into_iter().chain(properties).collect()
+    }
+
+    fn worker(&self, wanted: &[bool]) -> Worker<'_> {
+        let placed = (2..).zip(self.variant.properties(self.question));
+        let properties: Vec<(usize, Property)> = placed.filter(|&(place, _)| wanted[place]).collect();
+        let mut study = Study::new(self.question, properties.iter().map(|&(_, property)| property));
+        Box::new(move |batch: &mut Batch, budget: &Budget| {
+            let rules = |at: usize| {
+                let [moves, right] = batch.moves(at);
+                let start = (self.variant == Variant::Patterns).then(|| batch.row(at)[0] as u64);
+                Rules { moves, right, start }
+            };
+            study.solve(batch.len(), rules, budget)?;
+            for at in 0..batch.len() {
+                let Some(solved) = study.solved(at) else {
+                    batch.record(at, Fate::Undecided);
+                    continue;
+                };
+                let (moves, cells) = batch.record(at, Fate::Proved);
+                cells[0] = solved.found.preperiod as i64;
+                cells[1] = solved.found.period as i64;
+                for &(place, property) in &properties {
+                    cells[place] = solved.property(property, moves, budget)?.unwrap_or(NULL);
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Any game of the catalogue, through its `solve`. The columns are the whole numbers in its answer.
+struct OneByOne {
+    family: Arc<dyn Family>,
+    options: Options,
+    /// `solve` counts no steps, so a ruleset gets the time that so many would take: 10 s for 10^9.
+    time: Duration,
+    keys: Vec<String>,
+}
+
+/// How many members are tried for one whose answer shows the columns.
+const TRIALS: u64 = 64;
+
+impl OneByOne {
+    fn new(family: Arc<dyn Family>, max_steps: u64, options: &Options) -> Result<Self> {
+        let time = Duration::from_nanos(max_steps.saturating_mul(10)).max(Duration::from_millis(10));
+        let mut solver = Self {
+            family,
+            options: options.keeping(|name| name == OUTCOMES.name || name == MISERE.name),
+            time,
+            keys: Vec::new(),
+        };
+        let (first, mut refusal) = (Batch::of(&*solver.family, 0..solver.family.count().min(TRIALS)), None);
+        for at in 0..first.len() {
+            match solver.solve(first.row(at), options.budget()) {
+                Ok(report) => {
+                    let is_period = |key: &str| ["period", "preperiod"].contains(&key);
+                    let numbers =
+                        report.facts.iter().filter(|fact| is_period(&fact.key) || cell(&fact.datum) != NULL);
+                    let fresh = numbers.filter(|fact| {
+                        !["largest", "size", "searched"].contains(&&*fact.key) && fact.key.len() > 1
+                    });
+                    solver.keys = fresh.map(|fact| fact.key.to_string()).collect();
+                    if report.claim.status <= Status::Formula {
+                        return Ok(solver);
+                    }
+                }
+                Err(error) if error.is_stop() => return Err(error),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        refusal.filter(|_| solver.keys.is_empty()).map_or(Ok(solver), Err)
+    }
+
+    fn solve(&self, row: &[i64], budget: &Budget) -> Result<Report> {
+        let options = self.options.clone().within(budget.at_most(self.time));
+        let solution = solve(&self.family.name(row), &options);
+        // A member that is refused has taken time too.
+        budget.check().and(solution.map(Report::from))
+    }
+}
+
+fn cell(datum: &Datum) -> i64 {
+    match datum {
+        Datum::Integer(number) => number.try_into().unwrap_or(NULL),
+        Datum::Bool(yes) => (*yes).into(),
+        _ => NULL,
+    }
+}
+
+impl Solver for OneByOne {
+    fn columns(&self) -> Vec<Column> {
+        self.keys.iter().map(Column::new).collect()
+    }
+
+    fn worker(&self, _: &[bool]) -> Worker<'_> {
+        Box::new(|batch: &mut Batch, budget: &Budget| {
+            for at in 0..batch.len() {
+                let report = match self.solve(batch.row(at), budget) {
+                    Err(error) if error.kind() == ErrorKind::Input => {
+                        batch.record(at, Fate::Invalid);
+                        continue;
+                    }
+                    other => other?,
+                };
+                let fate = match report.claim.status {
+                    Status::Proved => Fate::Proved,
+                    Status::Formula => Fate::Formula,
+                    _ => Fate::Undecided,
+                };
+                let cells =
+                    batch.record(at, fate).1.iter_mut().zip(&self.keys).filter(|_| fate != Fate::Undecided);
+                cells.for_each(|(slot, key)| *slot = report.get(key).map_or(NULL, cell));
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! `solve`, `values` and `play` on a game that is already built.
+
+mod filter;
+mod listing;
+
+use std::time::Duration;
+
+use mexlab_boards::named::as_typed;
+use mexlab_core::{Claim, Datum, Error, Facts, Kind, Layout, Result, Sink, Status, Text, UBig};
+use mexlab_plot::Figure;
+
+pub(crate) use self::{
+    filter::Filter,
+    listing::{Selected, Selection},
+};
+use crate::{
+    adapters::{Remarks, Request, Ruleset, Sides},
+    report::{Label, Solution, Verdict},
+};
+
+pub(crate) fn solve(game: &Ruleset, request: &Request) -> Result<Solution> {
+    let solve = game.solve.as_ref().ok_or_else(|| unsupported(game, "solve"))?;
+    let stopped = |error| Claim::stopped("search", error).map(|claim| Solution::new(claim, Facts::new()));
+    let mut solution = solve(request).or_else(stopped)?;
+    solution.ruleset = game.label.name.clone();
+    solution.details = game.label.before(solution.details);
+    if request.plot && solution.figure.is_none() && solution.claim.status != Status::Unknown {
+        solution.figure = picture_of(game, &solution, request)?;
+    }
+    Ok(solution)
+}
+
+/// The picture of a solved game: its preperiod and some periods, or a first stretch.
+fn picture_of(game: &Ruleset, solution: &Solution, request: &Request) -> Result<Option<Figure>> {
+    let (Some((domain, list)), Some(_)) = (&game.values, &solution.periodicity) else { return Ok(None) };
+    if domain.sides != Sides::Range {
+        return Ok(None);
+    }
+    let length =
+        solution.preperiod().zip(solution.period()).map(|(preperiod, period)| preperiod + 6_u8 * period);
+    let last = length.unwrap_or(1000_u32.into()).clamp(24_u32.into(), 250_000_u32.into()) - 1_u8;
+    let kind = if request.outcomes || domain.kind == Kind::GameValues { Kind::Outcomes } else { domain.kind };
+    let layout = Layout::between(kind, vec![domain.least.into()], &[last])?;
+    let selection = Selection { layout, selected: Selected::All, plot: true, grows: false };
+    let list = |sink: &mut Sink, remarks: &mut Remarks| list(&selection.layout, request, sink, remarks);
+    Ok(selection.run(&game.label, solution.period().cloned(), list, |_| Ok(()))?.figure)
+}
+
+/// The period at which to wrap a picture, if a moment's search finds one.
+pub(crate) fn quick_period(game: &Ruleset, request: &Request) -> Option<UBig> {
+    let budget = request.budget.at_most(Duration::from_millis(500));
+    game.solve.as_ref()?(&Request { budget, plot: false, ..request.clone() }).ok()?.period().cloned()
+}
+
+pub(crate) fn play(game: &Ruleset, position: &[Text], request: &Request) -> Result<Verdict> {
+    let play = game.play.as_ref().ok_or_else(|| unsupported(game, "play"))?;
+    labelled(&game.label, play(position, request), as_typed(position))
+}
+
+/// Names the game in a verdict. A stop becomes a verdict on `position` with nothing decided.
+pub(crate) fn labelled(label: &Label, verdict: Result<Verdict>, position: Datum) -> Result<Verdict> {
+    let verdict = verdict
+        .or_else(|error| Claim::stopped("search", error).map(|claim| Verdict::new(claim, position)))?;
+    Ok(Verdict { ruleset: label.name.clone(), details: label.before(verdict.details), ..verdict })
+}
+
+/// The refusal of a verb that a game cannot serve.
+pub(crate) fn unsupported(game: &Ruleset, verb: &str) -> Error {
+    let verbs = [
+        ("`solve`", game.solve.is_some()),
+        ("`values`", game.values.is_some()),
+        ("`play`", game.play.is_some()),
+    ];
+    let served: Vec<&str> = verbs.iter().filter(|(_, served)| *served).map(|(verb, _)| *verb).collect();
+    Error::input(format!("{} has no `{verb}`", game.label.name))
+        .with_help(format!("it serves {}", served.join(" and ")))
+}
