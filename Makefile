@@ -18,7 +18,7 @@ endif
 
 # With the Python crate selected, both halves agree on features and share one build of the solvers.
 test-rust:
-	cargo test --locked --workspace --exclude mexlab-fuzz
+	cargo test --locked --workspace --exclude mexlab-fuzz --no-fail-fast
 
 # PATH makes the notebooks' kernel the environment's own Python.
 test-python: $(VENV)/ready

@@ -179,6 +179,7 @@ class Solution(Report):
     matches: bool
     max: int
     max_move: int
+    max_status: Status
     mean: dict[str, Any]
     members: list[int]
     misere: bool

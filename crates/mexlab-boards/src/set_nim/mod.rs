@@ -5,7 +5,7 @@
 //! use mexlab_core::{Budget, UBig};
 //!
 //! let stacks = [1_u8, 3, 1, 3, 2, 2, 3].map(UBig::from);
-//! assert!(SetNim::circular(7, 3).decide(&stacks, Method::Auto, &Budget::new())?.value.losing);
+//! assert!(SetNim::circular(7, 3).decide(&stacks, Method::Auto, &Budget::new())?.value.is_losing());
 //! # Ok::<(), mexlab_core::Error>(())
 //! ```
 

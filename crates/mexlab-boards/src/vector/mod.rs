@@ -6,7 +6,7 @@
 //!
 //! let game = Vector::new([[2_u8, 1], [1, 3]])?;
 //! let far = vec![UBig::from(10_u8).pow(18); 2];
-//! assert!(game.decide(&far, Method::Auto, &Budget::new())?.value.losing);
+//! assert!(game.decide(&far, Method::Auto, &Budget::new())?.value.is_losing());
 //! # Ok::<(), mexlab_core::Error>(())
 //! ```
 
