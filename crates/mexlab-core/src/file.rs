@@ -26,21 +26,21 @@ impl<'a> Text<'a> {
         path.is_some_and(|path| Path::new(path).exists())
     }
 
-    /// The characters of the file that this names, with no clean-up.
-    pub fn named_file_verbatim(self) -> Result<Option<String>> {
-        let Some(path) = self.file_name() else { return Ok(None) };
-        self.files().ok_or_else(|| self.error("no file can be read here"))?;
-        read_within(path.as_ref(), 4.0, &Budget::new()).map(Some).map_err(|error| self.locate(error))
+    /// The content of the file that this names, with no clean-up.
+    pub fn named_file_verbatim(self) -> Result<Option<Source>> {
+        self.named_source(Source::verbatim)
     }
 
-    /// The content of that file, if one is named. It may name files in turn.
+    /// The content of that file as typed mathematics, if one is named. It may name files in turn.
     pub fn named_file(self) -> Result<Option<Source>> {
-        let (Some(path), Some(content), Some(budget)) =
-            (self.file_name(), self.named_file_verbatim()?, self.files())
-        else {
-            return Ok(None);
-        };
-        Ok(Some(Source::of_file(&name_of(path.as_ref()), &content).with_files(budget)))
+        self.named_source(|name, content| Source::of_file(name, &content))
+    }
+
+    fn named_source(self, make: impl FnOnce(&str, String) -> Source) -> Result<Option<Source>> {
+        let Some(path) = self.file_name() else { return Ok(None) };
+        let budget = self.files().ok_or_else(|| self.error("no file can be read here"))?;
+        let content = read_within(path.as_ref(), 4.0, budget).map_err(|error| self.locate(error))?;
+        Ok(Some(make(&name_of(path.as_ref()), content).with_files(budget)))
     }
 
     /// Calls `parse` on the content of the file that this names, or else on this text itself.
@@ -62,7 +62,7 @@ pub fn read(path: &Path) -> Result<Source> {
     Ok(Source::of_file(&name_of(path), &read_string(path)?).with_files(&Budget::new()))
 }
 
-/// Reads a text file in UTF-8, UTF-16 or Windows-1252, perhaps in gzip or bzip2, and drops its byte-order mark.
+/// Reads a text file in any encoding that browsers know, perhaps in gzip or bzip2, and drops its byte-order mark.
 pub fn read_string(path: &Path) -> Result<String> {
     read_within(path, 4.0, &Budget::new())
 }
@@ -71,7 +71,8 @@ pub fn read_string(path: &Path) -> Result<String> {
 pub fn read_within(path: &Path, swell: f64, budget: &Budget) -> Result<String> {
     let name = name_of(path);
     let failed = |cause: io::Error| Error::file("read", name.as_ref(), &cause);
-    let not_text = || Error::input(format!("{name} is not a text file")).with_help("save it as text or CSV");
+    let not_text =
+        || Error::input(format!("{name} is not a text file")).with_help("save it as text or CSV, in UTF-8");
     let mut reader: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(io::stdin()),
         Some("") => return Err(Error::input("the name of the file is empty")),
@@ -106,39 +107,22 @@ pub fn read_within(path: &Path, swell: f64, budget: &Budget) -> Result<String> {
     if text.contains('\0') { Err(not_text()) } else { Ok(text) }
 }
 
-/// The file that `path` means. No shell expands the `~` of `@~/x`, and a name that came through a [`Source`] has
-/// lost its typographic letters.
+/// The file that `path` means. No shell expands the `~` of `@~/x`.
 fn found(path: &Path) -> PathBuf {
-    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), path.exists()) else {
-        return path.to_owned();
-    };
-    if let Some(home) = std::env::home_dir().filter(|_| path == Path::new("~")) {
-        return home;
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) if !path.exists() => home.join(rest),
+        _ => path.to_owned(),
     }
-    let folder = found(folder);
-    let listed = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
-    let alike: Vec<_> = listed
-        .map(|entry| entry.file_name())
-        .filter(|other| name == Source::new(&other.to_string_lossy()).text().as_str())
-        .collect();
-    folder.join(if let [only] = &alike[..] { only } else { name })
 }
 
+/// UTF-8 is kept with no copy. The detector is slow, so it sees only the start of any other file.
 fn decode(bytes: Vec<u8>) -> String {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    // Windows-1252 is Latin-1 with punctuation in place of some control codes.
-    let narrow = |&byte: &u8| match byte {
-        0x85 => '…',
-        0x91..=0x97 => ['‘', '’', '“', '”', '•', '–', '—'][usize::from(byte - 0x91)],
-        _ => char::from(byte),
-    };
-    match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|other| other.as_bytes().iter().map(narrow).collect()),
-    }
+    String::from_utf8(bytes).unwrap_or_else(|other| {
+        let bytes = other.as_bytes();
+        let mut detector = chardetng::EncodingDetector::new();
+        detector.feed(&bytes[..bytes.len().min(1 << 20)], false);
+        detector.guess(None, false).decode(bytes).0.into_owned()
+    })
 }
 
 /// Writes a file by way of a temporary one beside it, so that a crash or a full disk leaves the old content.

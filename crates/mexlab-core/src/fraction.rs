@@ -55,7 +55,7 @@ impl<'a> Text<'a> {
 
     /// Parses each item of a list such as `p = (1/2, 1/2)`, or of one row or one column in `@FILE`.
     pub fn list<T>(self, mut parse: impl FnMut(Text) -> Result<T>) -> Result<Vec<T>> {
-        let Some(mut source) = self.named_file()? else {
+        let Some(mut source) = self.named_table()? else {
             return self.unnamed().items()?.into_iter().map(parse).collect();
         };
         let rows = source.rows().count();

@@ -21,6 +21,7 @@ pub mod number;
 mod outcome;
 mod set;
 pub mod summary;
+pub mod table;
 mod terms;
 mod text;
 mod typography;
@@ -39,6 +40,7 @@ pub use outcome::{Outcome, Player};
 pub use set::written_set;
 pub use terms::{Sink, Terms};
 pub use text::{Source, Text};
+pub use typography::composed;
 
 /// The deepest nesting of brackets or operators that any parser accepts.
 pub const MAX_NESTING: usize = 1000;

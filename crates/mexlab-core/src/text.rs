@@ -17,17 +17,20 @@ pub struct Source {
 impl Source {
     /// Text typed or pasted by the user.
     pub fn new(typed: &str) -> Self {
-        Self { file: None, flag: None, content: typography::plain(typed, true), files: None }
+        Self { file: None, flag: None, content: typography::plain(typed), files: None }
     }
 
     /// The content of the file called `name`.
     pub fn of_file(name: &str, content: &str) -> Self {
-        Self {
-            file: Some(name.to_owned()),
-            flag: None,
-            content: typography::plain(content, false),
-            files: None,
+        Self { file: Some(name.to_owned()), flag: None, content: typography::plain(content), files: None }
+    }
+
+    /// The same with every character as it was saved, but for the line ends. Names and cells are read from this.
+    pub fn verbatim(name: &str, mut content: String) -> Self {
+        if content.contains('\r') {
+            content = content.replace("\r\n", "\n").replace('\r', "\n");
         }
+        Self { file: Some(name.to_owned()), flag: None, content, files: None }
     }
 
     /// The value given to the flag called `name`.
@@ -43,7 +46,12 @@ impl Source {
 
     /// All of the text, without the space around it.
     pub fn text(&self) -> Text<'_> {
-        Text { source: self, start: 0, end: self.content.len() }.trim()
+        self.untrimmed().trim()
+    }
+
+    /// All of the text. A tab at either end of it stands beside an empty cell.
+    pub fn untrimmed(&self) -> Text<'_> {
+        Text { source: self, start: 0, end: self.content.len() }
     }
 
     /// Replaces the given bytes by spaces, so that later errors still name the right line.
@@ -69,8 +77,25 @@ impl<'a> Text<'a> {
     }
 
     /// The limits on reading files, if this text may name any.
-    pub(crate) fn files(self) -> Option<&'a Budget> {
+    pub fn files(self) -> Option<&'a Budget> {
         self.source.files.as_ref()
+    }
+
+    /// The name of the file that this is part of.
+    pub fn source_name(self) -> Option<&'a str> {
+        self.source.file.as_deref()
+    }
+
+    /// The ending of that name in lower case, such as `csv` for `moves.CSV.gz`. It is empty if there is none.
+    pub fn source_ending(self) -> String {
+        let name = self.source_name().unwrap_or_default().to_lowercase();
+        let unpacked = name.trim_end_matches(".gz").trim_end_matches(".bz2");
+        unpacked.rsplit_once('.').map_or("", |(_, ending)| ending).to_owned()
+    }
+
+    /// Whether `next`, of the same source, starts where this ends.
+    pub fn touches(self, next: Self) -> bool {
+        self.end == next.start
     }
 
     /// Other text in the place of this, which may name files if this may.
@@ -125,7 +150,7 @@ impl<'a> Text<'a> {
     pub fn content_lines(self) -> impl Iterator<Item = Self> {
         let lines = self.lines().filter(|line| !line.as_str().starts_with("```"));
         lines
-            .map(|line| line.slice(0..line.as_str().find('#').unwrap_or(line.len())).trim())
+            .map(crate::table::uncommented)
             .filter(|line| !line.as_str().trim_matches([',', ';', '"', ' ']).is_empty())
     }
 

@@ -1,5 +1,9 @@
 //! Text as it is pasted from a paper, a word processor or LaTeX, in plain letters.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
 /// LaTeX's commands for what the notation writes plainly.
 const COMMANDS: [(&str, &str); 19] = [
     ("{", "{"),
@@ -25,8 +29,26 @@ const COMMANDS: [(&str, &str); 19] = [
 /// These part the thousands of a number, and never two numbers.
 const THOUSANDS_MARKS: [&str; 4] = ["\\,", "{,}", "\u{2009}", "\u{202f}"];
 
-/// `typed` with its look-alikes replaced. With `keep_paths`, what follows the `@` of `@FILE` stays as it is.
-pub(crate) fn plain(typed: &str, keep_paths: bool) -> String {
+/// `text` in Unicode's composed normal form, in which an accented letter has one spelling.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// `typed` with its look-alikes replaced. From the `@` of `@FILE` to the end of its line, it stays as it is.
+pub(crate) fn plain(typed: &str) -> String {
+    let starts_path = |text: &str, at: usize| !text[..at].ends_with(char::is_alphanumeric);
+    let (mut content, mut rest) = (String::new(), typed);
+    while let Some((at, _)) = rest.match_indices('@').find(|&(at, _)| starts_path(rest, at)) {
+        let end = rest[at..].find(['\n', '\r']).map_or(rest.len(), |len| at + len);
+        content += &mathematics(&composed(&rest[..at]));
+        content += &rest[at..end];
+        rest = &rest[end..];
+    }
+    let last = mathematics(&composed(rest));
+    if content.is_empty() { last } else { content + &last }
+}
+
+fn mathematics(typed: &str) -> String {
     let (mut content, mut rest, mut raised) = (String::with_capacity(typed.len()), typed, false);
     while let Some(letter) = rest.chars().next() {
         // Files hold millions of these.
@@ -34,9 +56,6 @@ pub(crate) fn plain(typed: &str, keep_paths: bool) -> String {
             content.push(letter);
             (rest, raised) = (&rest[1..], false);
             continue;
-        }
-        if keep_paths && letter == '@' && !content.ends_with(char::is_alphanumeric) {
-            return content + rest;
         }
         if let Some(after) = after_thousands_mark(rest).filter(|_| content.ends_with(is_digit)) {
             rest = after;

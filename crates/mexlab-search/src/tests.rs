@@ -3,7 +3,6 @@ use proptest::prelude::*;
 
 use crate::{
     dag::{Bouton, Dag, Forms, Measure, Sum},
-    edges::Edges,
     *,
 };
 
@@ -165,60 +164,5 @@ fn bouton_classes_of_day_three() {
             assert!((0..16).all(|at| found[0].table[at / 4][at % 4] == Some((at / 4) ^ (at % 4))));
             assert_eq!([found[0].witness(0, 1), found[0].witness(1, 2)], [None, Some(1)]);
         }
-    }
-}
-
-#[test]
-fn edges_are_read_however_they_are_written() {
-    let read = |typed: &str| {
-        let source = Source::of_file("g", typed);
-        let list = Edges::read(source.text()).map_err(|error| error.to_string())?;
-        Dag::from_edges(&list).map_err(|error| error.to_string())?;
-        Ok::<_, String>(Vec::from_iter(
-            list.edges.iter().map(|edge| format!("{}{}", list.names[edge.0], edge.2)),
-        ))
-    };
-    let forms = [
-        "a-b b-c",
-        "a -> b -> c # end",
-        "a: b; b: c; c:",
-        "[('a', 'b'), ('b', 'c')]",
-        "{\"a\": [\"b\"], \"b\": [\"c\"]}",
-        "Source;Target\r\na;b\r\n\r\nb;c;",
-        "a b; b c",
-        "/* g */ digraph \"G\" { rankdir=LR a -> b [label=\"]\\\"\",\n x=-1] \"b\" -> c [y=2] }",
-        "My game\n\n,to,weight,from\n0,b,1.5,a\n1,\"c\",,b\n,,,",
-        "```\n| from | to |\n|---|---|\n| a | b |\n| b | c |\n```",
-        "a b {'weight': 3}\nb c {}",
-        "// saved\nstrict digraph {\n a -> b -> c\n}",
-        "digraph G {\n rankdir=LR; node [shape=box];\n a -> b [label=\"x\"]; b -> c\n}",
-    ];
-    forms.iter().for_each(|typed| assert_eq!(read(typed).unwrap(), ["ab", "bc"], "{typed}"));
-    assert_eq!(read("a b\nb c\nc a").unwrap_err(), "g, line 3: play must end, but `a` lies on a cycle");
-    for damaged in [
-        "from,to\n1,",
-        "from,to\n#DIV/0!,2",
-        "1 2\nNaN 3",
-        "1,2\n#N/A,3",
-        "from,to\n1,2,3",
-        "from,to\n1,2.0E+00",
-    ] {
-        assert!(read(damaged).unwrap_err().starts_with("g, line 2"), "{damaged}");
-    }
-    for bad in [
-        "digraph { a -> b",
-        "digraph { a -> }",
-        "graph { a } graph { b }",
-        "u,v\n1,2",
-        "a b c: d",
-        "a a",
-        "a b c",
-        "a-",
-        "a -> b, c",
-        "a $",
-        ": b",
-        "\"a",
-    ] {
-        assert!(read(bad).unwrap_err().starts_with("g, line 1"), "{bad}");
     }
 }

@@ -77,21 +77,10 @@ impl Graph {
         Self::from_edges(10, (0..5).flat_map(|v| [(v, (v + 1) % 5), (v, v + 5), (v + 5, (v + 2) % 5 + 5)]))
     }
 
-    /// Reads McKay's graph6, if `code` is a whole and correct one.
+    /// Reads McKay's graph6 or sparse6, if `code` is a whole and correct one with no loop.
     pub fn graph6(code: &str) -> Option<Self> {
-        let code = code.strip_prefix(">>graph6<<").unwrap_or(code).bytes();
-        let sixes: Vec<usize> = code
-            .map(|byte| (63..127).contains(&byte).then(|| usize::from(byte - 63)))
-            .collect::<Option<_>>()?;
-        let (len, body) = match sixes[..] {
-            [63, a @ ..63, b, c, ref body @ ..] => (a << 12 | b << 6 | c, body),
-            [len @ ..63, ref body @ ..] => (len, body),
-            _ => return None,
-        };
-        let pairs = (0..len).flat_map(|b| (0..b).map(move |a| (a, b))).enumerate();
-        let edges = pairs.filter(|(at, _)| body[at / 6] >> (5 - at % 6) & 1 == 1).map(|(_, pair)| pair);
-        (body.len() as u64 == (len as u64 * len.saturating_sub(1) as u64 / 2).div_ceil(6))
-            .then(|| Self::from_edges(len, edges))
+        let (len, edges) = mexlab_search::edges::nauty::decode(code)?;
+        edges.iter().all(|(a, b)| a != b).then(|| Self::from_edges(len, edges))
     }
 
     /// The number of vertices.

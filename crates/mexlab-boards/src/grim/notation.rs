@@ -84,25 +84,19 @@ fn named_graph(name: Text, arguments: Arguments) -> Result<Graph> {
 pub(super) type Board = (Graph, Vec<String>);
 
 fn listed(list: &Edges) -> Result<Board> {
-    if let Some((_, _, place)) = list.edges.iter().find(|(a, b, _)| a == b) {
-        return Err(place.error(format!("the vertex `{place}` has a loop")));
+    if let Some(&(vertex, _, place)) = list.edges.iter().find(|(a, b, _)| a == b) {
+        return Err(place.error(format!("the vertex `{}` has a loop", list.names[vertex])));
     }
     let graph = Graph::from_edges(list.names.len(), list.edges.iter().map(|&(a, b, _)| (a, b)));
     Ok((graph, list.names.iter().map(|name| name.as_str().to_owned()).collect()))
 }
 
-fn from_file(typed: Text, path: &str) -> Result<Board> {
-    // graph6 is read before any clean-up, since every character counts in it.
-    let content = typed.named_file_verbatim()?.unwrap_or_default();
-    let source = mexlab_core::Source::of_file(path, &content);
-    match content.lines().next().and_then(|line| Graph::graph6(line.trim())) {
-        Some(graph) if content.trim().lines().count() == 1 => Ok((graph, Vec::new())),
-        Some(_) => Err(source.text().error("a graph6 file must hold one graph")),
-        None if path.ends_with(".g6") => Err(source.text().error("this is not graph6")),
-        None => Some(listed(&Edges::read(source.text())?)?)
-            .filter(|(graph, _)| graph.order() > 1)
-            .ok_or_else(|| source.text().error("this is neither graph6 nor a list of edges")),
+fn from_file(list: &Edges, text: Text) -> Result<Board> {
+    // Any one word would pass for a lone vertex.
+    if list.names.len() < 2 && !list.is_undirected {
+        return Err(text.trim().error("this is neither graph6 nor a list of edges"));
     }
+    listed(list)
 }
 
 /// The graphs of a sum. All edges that are typed out form one graph.
@@ -113,8 +107,8 @@ pub(super) fn read(family: Family, position: &[Text]) -> Result<Vec<Board>> {
     let (mut boards, mut list) = (Vec::new(), Edges::default());
     for &part in position {
         let call = subscripted(part).or(part.as_call()).filter(|(name, _)| !name.as_str().contains('-'));
-        if let Some(path) = part.file_name() {
-            boards.push(from_file(part, path)?);
+        if part.file_name().is_some() {
+            boards.push(edges::inline_or_file(part, from_file)?);
         } else if let Some(graph) = Graph::graph6(part.as_str()) {
             boards.push((graph, Vec::new()));
         } else if let Some((name, arguments)) = call {

@@ -80,8 +80,10 @@ impl Strings {
             (Some(first), second) if a != b => {
                 Ok(((first, second), format!("{}-{}", list.names[a].as_str(), list.names[b].as_str())))
             }
-            _ => Err(place
-                .error(format!("`{place}` has a loop: a string joins a coin to another, or to the ground"))),
+            _ => Err(place.error(format!(
+                "`{}` has a loop: a string joins a coin to another, or to the ground",
+                list.names[b]
+            ))),
         };
         let ties = list.edges.iter().map(tie).collect::<Result<Vec<_>>>()?;
         self.add(
@@ -135,11 +137,9 @@ impl Strings {
         for &part in position {
             match (part.as_call().filter(|(_, list)| list.is_some()), strings.board) {
                 (Some((name, list)), _) => strings.add_named(name, Arguments::new(name, list))?,
-                (None, Some(first)) => {
-                    part.inline_or_file(|text| strings.draw(first, &Edges::read(text)?))?
-                }
+                (None, Some(first)) => edges::inline_or_file(part, |lines, _| strings.draw(first, lines))?,
                 _ if part.file_name().is_some() => {
-                    part.inline_or_file(|text| strings.add_listed(&Edges::read(text)?))?
+                    edges::inline_or_file(part, |list, _| strings.add_listed(list))?
                 }
                 _ => typed.add(part)?,
             }

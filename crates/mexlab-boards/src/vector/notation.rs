@@ -8,7 +8,7 @@ impl Vector {
     /// Reads tuples such as `(2,1),(1,3)`, or a file with a move to a row.
     pub fn read(text: Text) -> Result<Self> {
         let mut moves = Vec::new();
-        if let Some(mut source) = text.named_file()? {
+        if let Some(mut source) = text.named_table()? {
             for row in source.rows() {
                 // A bare row is one move, whatever separates its parts.
                 if row.as_str().contains(['(', '[', '{']) {

@@ -1,5 +1,6 @@
 //! Finite sets and lists of integers, however they are typed, pasted or saved.
 
+mod gaps;
 mod layout;
 
 use crate::{
@@ -55,7 +56,7 @@ impl Text<'_> {
 
     fn members(self, what: &str, positive: bool) -> Result<Vec<UBig>> {
         let mut reader = Reader { what, positive, members: Vec::new() };
-        match self.named_file()? {
+        match self.named_table()? {
             Some(source) => reader.file(source)?,
             None => reader.list(self)?,
         }
@@ -81,12 +82,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn file(&mut self, mut source: Source) -> Result<()> {
-        let named_columns = layout::strip(&mut source);
+        let columns = layout::strip(&mut source);
         let text = source.text();
         if text.is_empty() {
             return Err(text.error("there is no number here").with_help("the empty set is written {}"));
         }
-        match layout::indexed_terms(text, named_columns)? {
+        match layout::indexed_terms(text, columns)? {
             Some(terms) => {
                 // Many sequences of the OEIS start with a 0, which can be no member of a set.
                 let zero = self.positive && terms[0].as_str() == "0";
@@ -348,11 +349,19 @@ mod tests {
             "n,a(n)\n0,2\n1,5\n2,7\n,\n",
             "n,a(n)\n1.0,2.0\n2.0,5.0\n3.0,7.0\n",
             "0 0\n1 2\n2 5\n3 7\n",
+            "sep=;\nmove\n2\n5\n7",
+            "3 7\n2 5\n1 2\n",
+            "-1 2\n0 5\n1 7\n",
+            "\tmove\n0\t2\n1\t5\n2\t7\n",
             "12 2\n13 5\n14 7\n",
             "array([2, 5,\n       7])\n",
         ] {
             assert_eq!(read_file(content.as_bytes()).unwrap(), [2, 5, 7], "{content}");
         }
+        for short in ["1 1093\n2 3511", ",move\n0,1093\n1,3511"] {
+            assert_eq!(read_file(short.as_bytes()).unwrap(), [1093, 3511], "{short}");
+        }
+        assert_eq!(read_file(b"# A001220\n1 1093").unwrap(), [1093]);
         let wide: Vec<u8> = "\u{feff}2\r\n5\r\n7".encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(read_file(&wide).unwrap(), [2, 5, 7]);
     }
@@ -373,6 +382,18 @@ mod tests {
             ("x,5\n7", 1),
             ("1 2\n2 5\n3 7\n5 9\n", 4),
             ("words", 1),
+            ("move\n\"\"\n5\n7", 2),
+            ("move\nseven\n5", 2),
+            ("about 2\n5", 1),
+            ("2,,7", 1),
+            ("1 2\n2\n3 7", 2),
+            ("n\ta(n)\n1\t\n2\t5", 2),
+            ("a\tb\n7\t2\n9\t5", 3),
+            ("1 2\n2 3\n4 7\n5 11", 3),
+            ("1 2\n3 5\n4 7", 2),
+            ("1\n2 3\n3 5", 1),
+            ("# A000040\n1 2\n3 5", 3),
+            ("1,2\n2,5", 1),
         ] {
             assert_eq!(read_file(content.as_bytes()).unwrap_err().place().unwrap().line, line, "{content}");
         }

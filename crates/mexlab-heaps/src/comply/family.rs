@@ -26,7 +26,7 @@ impl Family {
     pub fn read(text: Text<'_>) -> Result<(Self, Option<Text<'_>>)> {
         let (mut family, mut form) = (Self::default(), None);
         for part in text.split(&[',', ';', '\n'])?.into_iter().filter(|part| !part.is_empty()) {
-            if let Some(source) = part.named_file()? {
+            if let Some(source) = part.named_table()? {
                 for line in source.text().content_lines() {
                     family.add_all(line)?;
                 }

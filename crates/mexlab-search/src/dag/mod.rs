@@ -129,12 +129,13 @@ impl Dag {
                     continue;
                 };
                 stack.push((vertex, next + 1));
+                let name = &list.names[to];
                 match numbers[to] {
                     Some(OPEN) if to == vertex => {
-                        return Err(place.error(format!("play must end, but `{place}` has a loop")));
+                        return Err(place.error(format!("play must end, but `{name}` has a loop")));
                     }
                     Some(OPEN) => {
-                        return Err(place.error(format!("play must end, but `{place}` lies on a cycle")));
+                        return Err(place.error(format!("play must end, but `{name}` lies on a cycle")));
                     }
                     Some(_) => {}
                     None => stack.push((to, 0)),

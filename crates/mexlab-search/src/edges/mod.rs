@@ -1,99 +1,91 @@
-//! Lists of edges, as people type them and as other programs save them.
+//! Graphs, as people type them and as other programs save them.
 //!
-//! The forms are `a-b b-c`, `a -> b -> c`, `a: b, c`, `[(a,b), (b,c)]`, two columns, a table with a
-//! heading, and plain DOT.
-//! Rows end at a line break or a semicolon, and `#` starts a comment.
+//! `format` decides once what a text is, by the name of its file or by how it starts. Each format then has a
+//! parser of its own, which sees the characters as they were saved. All of them fill one [`Edges`].
 
+mod columns;
 mod dot;
+mod format;
+pub mod nauty;
+mod nested;
 mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod typed;
 
-use mexlab_core::{Result, Text};
+use std::fmt;
+
+use mexlab_core::{Budget, Error, Result, Text, composed};
 use rustc_hash::FxHashMap;
 
-use self::table::Columns;
+use self::format::Format;
+
+/// The memory of an edge, with its share of the names and of the graph that is made from the list.
+const BYTES_PER_EDGE: f64 = 160.0;
+
+/// The memory of the formats that are held whole, as rows or as a tree, before their edges are taken.
+const BYTES_PER_CHARACTER: f64 = 32.0;
+
+/// The name of a vertex, with the place where it is first written.
+pub struct Name<'a> {
+    name: String,
+    place: Text<'a>,
+}
+
+impl Name<'_> {
+    /// The name, in Unicode's composed normal form.
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+
+    /// Bad input at this name.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.place.error(message)
+    }
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.chars().take(80).try_for_each(|letter| match letter.is_control() {
+            true => f.write_str(" "),
+            false => write!(f, "{letter}"),
+        })
+    }
+}
 
 /// Named vertices, in the order of their first mention, and the edges between them.
 #[derive(Default)]
 pub struct Edges<'a> {
-    /// The first mention of each vertex.
-    pub names: Vec<Text<'a>>,
-    /// Each edge, with the place where its second end is written. Repeats and loops are kept.
+    /// The vertices.
+    pub names: Vec<Name<'a>>,
+    /// Each edge, with the place where it is written. Repeats and loops are kept.
     pub edges: Vec<(usize, usize, Text<'a>)>,
-    places: FxHashMap<&'a str, usize>,
-}
-
-#[derive(Clone, Copy)]
-enum Token<'a> {
-    Name(Text<'a>),
-    Link(Text<'a>),
-    Colon(Text<'a>),
-    Semicolon,
+    /// Whether the order of the two ends of an edge is known to mean nothing.
+    pub is_undirected: bool,
+    numbers: FxHashMap<String, usize>,
+    budget: Budget,
 }
 
 /// A name as [`Edges`] reads it back.
 pub fn written(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_.'".contains(c));
     match name {
-        _ if name.chars().all(|c| c.is_alphanumeric() || "_.'".contains(c)) && !name.starts_with('\'') => {
-            name.to_owned()
-        }
+        _ if is_plain && !name.is_empty() && !name.starts_with('\'') => name.to_owned(),
         _ if name.contains('"') => format!("'{name}'"),
         _ => format!("\"{name}\""),
     }
 }
 
-/// Whether a spreadsheet or a data frame wrote this in place of a value.
-fn is_missing(cell: &str) -> bool {
-    ["NaN", "nan", "inf", "N/A", "n/a", "NA"].contains(&cell)
-        || ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"]
-            .iter()
-            .any(|error| cell.starts_with(error))
-}
-
-fn tokens(line: Text<'_>) -> Result<Vec<Token<'_>>> {
-    let (mut tokens, mut rest) = (Vec::new(), line);
-    let in_name = |c: char| c.is_alphanumeric() || "_.*'".contains(c);
-    while let Some(letter) = rest.as_str().chars().next() {
-        let (text, mut len) = (rest.as_str(), letter.len_utf8());
-        let unclosed = || rest.error(format!("this `{letter}` is not closed"));
-        match letter {
-            '#' if is_missing(text) => return Err(rest.error("a value is missing here")),
-            '#' | '%' => break,
-            // NetworkX writes the attributes of an edge after its two ends.
-            '{' if matches!(tokens[..], [Token::Name(_), Token::Name(_)])
-                && line.as_str().starts_with(in_name) =>
-            {
-                break;
-            }
-            '/' if text.starts_with("//") => break,
-            '"' | '\'' => {
-                len = text[1..].find(letter).ok_or_else(unclosed)? + 2;
-                let name = rest.slice(1..len - 1).trim();
-                tokens.extend((!name.is_empty()).then_some(Token::Name(name)));
-            }
-            '-' | '–' | '—' | '→' => {
-                len = text.find(|c| !"-–—→>".contains(c)).unwrap_or(text.len());
-                tokens.push(Token::Link(rest.slice(0..len)));
-            }
-            ':' => tokens.push(Token::Colon(rest.slice(0..1))),
-            ';' => tokens.push(Token::Semicolon),
-            ' ' | ',' | '|' | '(' | ')' | '[' | ']' | '{' | '}' => {}
-            _ if in_name(letter) => {
-                len = text.find(|c| !in_name(c)).unwrap_or(text.len());
-                tokens.push(Token::Name(rest.slice(0..len)));
-            }
-            _ => {
-                return Err(rest
-                    .slice(0..len)
-                    .error(format!("`{letter}` cannot be in the name of a vertex")));
-            }
-        }
-        rest = rest.skip(len);
-    }
-    Ok(tokens)
+/// Calls `take` on the graph in the file that `typed` names, or else on the graph that it spells out.
+pub fn inline_or_file<T>(typed: Text, take: impl FnOnce(&Edges, Text) -> Result<T>) -> Result<T> {
+    let saved = typed.named_file_verbatim()?;
+    let text = saved.as_ref().map_or(typed, |saved| saved.untrimmed());
+    take(&Edges::read(text)?, text)
 }
 
 impl<'a> Edges<'a> {
-    /// Reads a whole list.
+    /// Reads a whole graph.
     pub fn read(text: Text<'a>) -> Result<Self> {
         let mut edges = Self::default();
         edges.add(text)?;
@@ -102,123 +94,58 @@ impl<'a> Edges<'a> {
 
     /// Reads more of the same graph.
     pub fn add(&mut self, text: Text<'a>) -> Result<()> {
-        if let Some(body) = dot::body(text) {
-            return self.add_dot(body);
+        self.budget = text.files().cloned().unwrap_or_default();
+        let text = format::unfenced(text);
+        let format = Format::of(text)?;
+        if !matches!(format, Format::Dot | Format::Neighbours | Format::Typed) {
+            self.budget.admit(BYTES_PER_CHARACTER * text.len() as f64, "the graph")?;
         }
-        let remark = |line: &Text| {
-            line.is_empty()
-                || ["sep=", "```", "//", "# "].iter().any(|start| line.as_str().starts_with(start))
-        };
-        let lines = || text.lines().filter(|line| !remark(line));
-        let Some(first) = lines().next() else { return Ok(()) };
-        // What stands above a heading is a title, unless it holds an edge.
-        let top = lines().take(8).take_while(|line| !line.as_str().contains("->"));
-        if let Some((at, columns)) = top.enumerate().find_map(|(at, line)| Some((at, Columns::of(line)?))) {
-            return lines().skip(at + 1).try_for_each(|line| self.table_row(line, &columns));
-        }
-        let earlier = self.names.len();
-        for line in lines() {
-            let mut tokens = tokens(line)?;
-            let is_end = |token: &Token| matches!(token, Token::Semicolon);
-            // Semicolons between single names part the columns of a spreadsheet.
-            if tokens.split(is_end).all(|row| row.len() < 2) {
-                tokens.retain(|token| !is_end(token));
-            }
-            tokens.split(is_end).try_for_each(|row| self.row(row, line))?;
-        }
-        // Two words that stand once above rows of numbers would add an edge if they were a heading.
-        let is_number = |name: &Text| name.as_str().parse::<u64>().is_ok();
-        match &self.names[..] {
-            [a, b, rest @ ..]
-                if earlier == 0
-                    && !rest.is_empty()
-                    && rest.iter().all(is_number)
-                    && !is_number(a)
-                    && !is_number(b)
-                    && !first.as_str().contains(['-', ':', '('])
-                    && self.edges.iter().filter(|edge| edge.0 < 2 || edge.1 < 2).count() == 1 =>
-            {
-                Err(first
-                    .error("this may be a heading or an edge")
-                    .with_help(format!("write `source,target` for a heading, or `{a}-{b}` for an edge")))
-            }
-            _ => Ok(()),
+        match format {
+            Format::Dot => self.add_dot(text),
+            Format::Json => self.add_tree(&nested::json(text)?),
+            Format::Printed => self.add_tree(&nested::printed(text)?),
+            Format::Nauty => self.add_nauty(text),
+            Format::Table { separator, is_declared } => self.add_table(text, separator, is_declared),
+            Format::Columns { is_declared } => self.add_columns(text, is_declared),
+            Format::Neighbours => self.add_neighbours(text),
+            Format::Typed => self.add_typed(text),
         }
     }
 
-    fn vertex(&mut self, name: Text<'a>) -> usize {
-        // A spreadsheet may save the vertex 3 as 3.0.
-        let whole = name.as_str().strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok());
-        let name = whole.map_or(name, |whole| name.slice(0..whole.len()));
-        *self.places.entry(name.as_str()).or_insert_with(|| {
-            self.names.push(name);
-            self.names.len() - 1
-        })
+    fn vertex(&mut self, name: &str, place: Text<'a>) -> usize {
+        let name = composed(name);
+        if let Some(&known) = self.numbers.get(&*name) {
+            return known;
+        }
+        self.numbers.insert(name.to_string(), self.names.len());
+        self.names.push(Name { name: name.into_owned(), place });
+        self.names.len() - 1
     }
 
-    fn join(&mut self, from: Text<'a>, to: Text<'a>) {
-        let edge = (self.vertex(from), self.vertex(to), to);
-        self.edges.push(edge);
+    /// The vertex in a cell of a table, where a spreadsheet may have saved 3 as 3.0, or lost the value.
+    fn cell(&mut self, name: &str, place: Text<'a>) -> Result<usize> {
+        // In lower case alone, words such as `na` and `none` may well be names.
+        let is_marked = ["NaN", "nan", "inf", "None", "NULL", "null", "NA", "<NA>"].contains(&name);
+        if name.is_empty() || is_marked || name.contains(['#', '/']) && mexlab_core::table::is_missing(name) {
+            return Err(place.error("an end of this edge is missing"));
+        }
+        if name.contains(['+', '.']) && name.contains(['e', 'E']) && name.parse::<f64>().is_ok() {
+            return Err(place
+                .error(format!("`{name}` may be the same vertex as a plain number"))
+                .with_help("save the column as whole numbers"));
+        }
+        let whole = name.split_once('.').filter(|(whole, zeros)| {
+            whole.parse::<i64>().is_ok() && !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0')
+        });
+        Ok(self.vertex(whole.map_or(name, |(whole, _)| whole), place))
     }
 
-    fn row(&mut self, row: &[Token<'a>], line: Text<'a>) -> Result<()> {
-        let name =
-            |token: Option<&Token<'a>>| if let Some(&Token::Name(name)) = token { Some(name) } else { None };
-        let names: Vec<Text> = row.iter().filter_map(|token| name(Some(token))).collect();
-        if names.len() == row.len() {
-            if let Some(gap) = names.iter().find(|name| is_missing(name.as_str())) {
-                return Err(gap.error("a value is missing here"));
-            }
-            match names[..] {
-                [lone] => drop(self.vertex(lone)),
-                _ if names.len() <= 2 || names.len() == 2 * innermost_brackets(line) => {
-                    names.as_chunks().0.iter().for_each(|&[from, to]| self.join(from, to));
-                }
-                _ => {
-                    let error = line.error(format!("an edge has two ends, and this row has {}", names.len()));
-                    return Err(error.with_help("write edges like `a-b b-c`, or neighbours like `a: b c`"));
-                }
-            }
-            return Ok(());
+    fn join(&mut self, from: usize, to: usize, place: Text<'a>) -> Result<()> {
+        self.edges.push((from, to, place));
+        if self.edges.len().is_multiple_of(1 << 12) {
+            self.budget.admit(BYTES_PER_EDGE * self.edges.len() as f64, "the graph")?;
+            self.budget.check()?;
         }
-        let mut head = None;
-        for (at, token) in row.iter().enumerate() {
-            let (before, after) = (name(row[..at].last()), name(row.get(at + 1)));
-            match *token {
-                Token::Name(name) => match head.filter(|_| !matches!(row.get(at + 1), Some(Token::Colon(_))))
-                {
-                    Some(head) => self.join(head, name),
-                    None => drop(self.vertex(name)),
-                },
-                Token::Colon(colon) => {
-                    if let Some(stray) = name(row[..at.saturating_sub(1)].last()).filter(|_| head.is_none()) {
-                        return Err(stray.error(format!("`{stray}` belongs to no edge")));
-                    }
-                    head = Some(before.ok_or_else(|| colon.error("a vertex must come before `:`"))?)
-                }
-                Token::Link(link) => match before.zip(after).filter(|_| head.is_none()) {
-                    Some((from, to)) => self.join(from, to),
-                    None => {
-                        return Err(link.error("an edge needs a vertex at each end, and no `:` before it"));
-                    }
-                },
-                Token::Semicolon => {}
-            }
-        }
-        // `a -> b, c` could mean a second edge or a lone vertex.
-        let linked = |at: Option<usize>| matches!(at.and_then(|at| row.get(at)), Some(Token::Link(_)));
-        let lone = (0..row.len())
-            .filter(|&at| head.is_none() && !linked(at.checked_sub(1)) && !linked(Some(at + 1)));
-        match lone.filter_map(|at| name(row.get(at))).next() {
-            Some(stray) => Err(stray
-                .error(format!("`{stray}` belongs to no edge"))
-                .with_help("write neighbours like `a: b c`, and a lone vertex in a row of its own")),
-            None => Ok(()),
-        }
+        Ok(())
     }
-}
-
-fn innermost_brackets(line: Text) -> usize {
-    let brackets: Vec<u8> = line.as_str().bytes().filter(|byte| b"([{)]}".contains(byte)).collect();
-    brackets.windows(2).filter(|pair| b"([{".contains(&pair[0]) && b")]}".contains(&pair[1])).count()
 }

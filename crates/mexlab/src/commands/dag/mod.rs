@@ -8,7 +8,7 @@ use std::{collections::HashMap, path::Path};
 use mexlab_core::{Claim, Datum, Error, Facts, Outcome, Result, Text, UBig, file};
 use mexlab_search::{
     dag::{Forms, Measure, Sum},
-    edges::Edges,
+    edges::{self, Edges, Name},
 };
 
 use self::operand::Operand;
@@ -109,9 +109,9 @@ fn answer(operands: &[&str], options: &Options, learnt: &mut Facts) -> Result<Re
     let read = |typed: &&str| Operand::read(options.operand(typed).text(), options.has(&ALL), budget);
     let games = operands.iter().map(read).collect::<Result<Vec<_>>>()?;
     let proved = |facts| Report::new(Claim::proved("fold"), facts);
-    if let Some(flaw) = options
-        .read(&MORPHISM, |typed| typed.inline_or_file(|map| morphism_flaw(map, &games[0], &games[1])))?
-    {
+    if let Some(flaw) = options.read(&MORPHISM, |typed| {
+        edges::inline_or_file(typed, |list, map| morphism_flaw(list, map.trim(), &games[0], &games[1]))
+    })? {
         let passed = flaw.is_none();
         return Ok(Report {
             passed,
@@ -203,25 +203,27 @@ fn write_dot(path: Option<&Path>, forms: &Forms, roots: &[u32]) -> Result<()> {
 }
 
 /// Why the map is no morphism, if it is none.
-fn morphism_flaw(map: Text, from: &Operand, to: &Operand) -> Result<Option<String>> {
+fn morphism_flaw(list: &Edges, map: Text, from: &Operand, to: &Operand) -> Result<Option<String>> {
     let places = |game: &Operand| {
         (0..game.dag.position_count()).map(|at| (game.name(at), at)).collect::<HashMap<_, _>>()
     };
-    let find = |places: &HashMap<String, usize>, name: Text, which: &str| {
+    let find = |places: &HashMap<String, usize>, name: &Name, which: &str| {
         places
             .get(name.as_str())
             .copied()
             .ok_or_else(|| name.error(format!("the {which} game has no position `{name}`")))
     };
-    let (list, sources, targets) = (Edges::read(map)?, places(from), places(to));
+    let (sources, targets) = (places(from), places(to));
     let mut images = vec![None; from.dag.position_count()];
-    for &(source, _, target) in &list.edges {
-        let image = find(&targets, target, "second")?;
-        if images[find(&sources, list.names[source], "first")?]
+    // A map that swaps positions in pairs has been read as undirected edges.
+    let reversed = list.edges.iter().filter(|_| list.is_undirected).map(|&(a, b, place)| (b, a, place));
+    for (source, target, place) in list.edges.iter().copied().chain(reversed) {
+        let image = find(&targets, &list.names[target], "second")?;
+        if images[find(&sources, &list.names[source], "first")?]
             .replace(image)
             .is_some_and(|other| other != image)
         {
-            return Err(target.error(format!("`{}` has two images", list.names[source])));
+            return Err(place.error(format!("`{}` has two images", list.names[source])));
         }
     }
     let image = |(at, image): (usize, Option<usize>)| {

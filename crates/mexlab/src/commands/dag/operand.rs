@@ -4,7 +4,7 @@ use mexlab_core::{Budget, Error, Player, Result, Text, UBig};
 use mexlab_search::{
     Successors,
     dag::{Dag, Forms, Sum},
-    edges::Edges,
+    edges::{self, Edges},
 };
 
 use crate::catalogue;
@@ -29,7 +29,9 @@ impl Operand {
         let is_graph =
             head.file_name().is_some() || head.as_call().is_none() && text.contains(['>', ':', '→']);
         match inside {
-            _ if is_graph => head.inline_or_file(|text| Self::of_edges(text, inside)),
+            _ if is_graph => {
+                edges::inline_or_file(head, |list, text| Self::of_edges(list, text.trim(), inside))
+            }
             Some(position) => Self::of_position(head, position, smaller, budget),
             None => {
                 let mut forms = Forms::new(Sum::Conway, budget);
@@ -45,12 +47,14 @@ impl Operand {
         }
     }
 
-    fn of_edges(text: Text, node: Option<Text>) -> Result<Self> {
-        let list = Edges::read(text)?;
+    fn of_edges(list: &Edges, text: Text, node: Option<Text>) -> Result<Self> {
+        if list.is_undirected {
+            return Err(text.error("play must end, but the edges of this graph run both ways"));
+        }
         if list.names.is_empty() {
             return Err(text.error("the graph has no position"));
         }
-        let (dag, names) = Dag::from_edges(&list)?;
+        let (dag, names) = Dag::from_edges(list)?;
         let mut is_source = vec![true; names.len()];
         (0..names.len())
             .flat_map(|at| dag.options(at))
@@ -106,7 +110,7 @@ impl Operand {
     }
 
     fn position(&self, name: Text) -> Result<u32> {
-        let found = self.names.iter().position(|known| known == name.as_str());
+        let found = self.names.iter().position(|known| *known == mexlab_core::composed(name.as_str()));
         found.map(|at| at as u32).ok_or_else(|| name.error(format!("the graph has no position `{name}`")))
     }
 
