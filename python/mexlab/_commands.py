@@ -142,6 +142,8 @@ def _operand_texts(name: str, given: dict[str, Any]) -> list[str]:
         return []
     if name.endswith("..."):
         return [_notation.text(each) for each in _spread(value)]
+    if name == "TEMPLATE":
+        return [_notation.template(value)]
     return [_notation.ruleset(value) if name.strip("[]") in ("RULESET", "SET") else _notation.text(value)]
 
 

@@ -1,9 +1,11 @@
 """Python objects written in mexlab's notation, exactly."""
 
+import itertools
 import json
 import numbers
 import operator
 import os
+import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -86,6 +88,22 @@ def ruleset(value: Any) -> str:
     if isinstance(value, tuple | list) and len(value) == 2 and all(map(is_collection, value)):
         return f"{text(value[0])}:{text(value[1])}"
     return f"{{{text(value)}}}" if is_collection(value) else text(value)
+
+
+def template(value: Any) -> str:
+    """What a survey runs over: a template, a file of rulesets, or an iterable of rulesets."""
+    if isinstance(value, os.PathLike):
+        return f"@{text(value)}"
+    if not is_collection(value):
+        return text(value)
+    members = list(itertools.islice(value, MOST_MEMBERS + 1))
+    written = text(members)
+    # A variable is one letter, perhaps with digits after it. The e of 1e6 is none.
+    has_variable = re.search(r"(?<![A-Za-z_])(?!(?<=\d)e\d)[A-Za-z](?![A-Za-z_]|\s*=)", written)
+    is_moves = all(not is_collection(member) and text(member).isdigit() for member in members)
+    if is_moves or has_variable:
+        return ruleset(members) if any(map(is_collection, members)) else written
+    return f"rulesets({';'.join(map(ruleset, members))})"
 
 
 def variable_range(name: str, values: Any) -> str:

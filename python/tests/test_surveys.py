@@ -64,3 +64,11 @@ def test_a_killed_worker_loses_nothing(client, tmp_path):
     assert parts[-1] == (len(parts), len(parts)) and len(parts) > 50 and max(tasks) <= 10
     assert {**spread.to_dict(), "out": ""} == {**alone.to_dict(), "out": ""}
     assert spread.to_pandas().equals(alone.to_pandas())
+
+
+def test_a_list_of_rulesets_is_not_one_template(tmp_path):
+    (tmp_path / "rulesets.txt").write_text("2,5,7\n1,3,4\n")
+    for rulesets in ([[2, 5, 7], [1, 3, 4]], ["2,5,7", {1, 3, 4}], tmp_path / "rulesets.txt"):
+        found = mexlab.survey(rulesets)
+        assert (found.rulesets, found.period_sum) == (2, 29)
+    assert mexlab.survey(["a", "b", "a+b"], max=100).period_max == 4495

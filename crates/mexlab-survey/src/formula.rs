@@ -1,11 +1,11 @@
 //! Expressions over the cells of a row.
 
 use mexlab_core::{
-    Error, IBig, Result, Source, Text,
+    Error, Result, Source, Text,
     expr::{Expr, Names},
 };
 
-use crate::{Column, NULL};
+use crate::{Column, NULL, Score};
 
 /// A compiled expression over a survey's columns. The labels of its columns are constants.
 #[derive(Clone, Debug)]
@@ -54,19 +54,19 @@ impl Formula {
         &self.written
     }
 
-    /// The value at `row`, held to the range of a cell. `name` names the ruleset in an error.
+    /// The exact value at `row`. `name` names the ruleset in an error.
     #[inline]
-    pub fn value(&self, row: &[i64], name: impl FnOnce() -> String) -> Result<i64> {
+    pub fn value(&self, row: &[i64], name: impl FnOnce() -> String) -> Result<Score> {
         let missing = self.uses.iter().find(|(column, _)| row[*column] == NULL);
         if let (None, Some(value)) = (missing, self.expr.evaluate_small(row)) {
-            return Ok(value);
+            return Ok(Score::Small(value));
         }
         let exact = match missing {
             Some((_, column)) => Err(Error::input(format!("there is no `{column}`"))),
-            None => self.expr.evaluate(&row.iter().map(|&cell| cell.into()).collect::<Vec<_>>()),
+            None => self.expr.evaluate_ratio(&row.iter().map(|&cell| cell.into()).collect::<Vec<_>>()),
         };
         let exact = exact
             .map_err(|cause| Error::input(format!("`{}` fails for {}: {cause}", self.written, name())))?;
-        Ok(i64::try_from(&exact).unwrap_or(if exact > IBig::ZERO { i64::MAX } else { -i64::MAX }))
+        Ok(exact.into())
     }
 }

@@ -9,6 +9,7 @@
 mod batch;
 pub mod family;
 mod formula;
+mod score;
 #[cfg(feature = "store")]
 mod store;
 mod summary;
@@ -17,6 +18,7 @@ mod survey;
 pub use batch::{Batch, Column, Fate, NULL, Solver, Worker};
 pub use family::Family;
 pub use formula::Formula;
+pub use score::Score;
 #[cfg(feature = "store")]
 pub use store::Folder;
 pub use summary::{Row, Summary};

@@ -1,10 +1,10 @@
 //! What a survey keeps of its rows: totals, records and examples.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
 use mexlab_core::Result;
 
-use crate::{Batch, Fate, NULL, Survey};
+use crate::{Batch, Fate, NULL, Score, Survey};
 
 /// How many counterexamples are kept.
 const COUNTEREXAMPLES: usize = 10;
@@ -20,7 +20,14 @@ pub struct Row {
     /// A cell for each of the survey's columns.
     pub cells: Vec<i64>,
     /// The number that it was ranked by.
-    pub score: i64,
+    pub score: Score,
+}
+
+impl Row {
+    /// The higher score comes first, and the earlier row among equals.
+    fn rank(&self, other: &Self) -> Ordering {
+        other.score.cmp(&self.score).then(self.index.cmp(&other.index))
+    }
 }
 
 /// The rows of highest score, the earliest first among equals.
@@ -28,21 +35,21 @@ pub struct Row {
 struct Best {
     rows: Vec<Row>,
     /// A row must beat this score to enter.
-    bar: Option<i64>,
+    bar: Option<Score>,
 }
 
 impl Best {
     /// Rows must come in order of their number.
     #[inline(always)]
-    fn offer(&mut self, room: usize, score: i64, row: impl FnOnce(i64) -> Row) {
+    fn offer(&mut self, room: usize, score: &Score, row: impl FnOnce(Score) -> Row) {
         if self.admits(room, score) {
-            self.admit(room, row(score));
+            self.admit(room, row(score.clone()));
         }
     }
 
     #[inline(always)]
-    fn admits(&self, room: usize, score: i64) -> bool {
-        room > 0 && self.bar.is_none_or(|bar| score > bar)
+    fn admits(&self, room: usize, score: &Score) -> bool {
+        room > 0 && self.bar.as_ref().is_none_or(|bar| score > bar)
     }
 
     #[cold]
@@ -54,9 +61,9 @@ impl Best {
     }
 
     fn trim(&mut self, room: usize) {
-        self.rows.sort_unstable_by_key(|row| (Reverse(row.score), row.index));
+        self.rows.sort_unstable_by(Row::rank);
         self.rows.truncate(room);
-        self.bar = self.rows.get(room.wrapping_sub(1)).map(|last| last.score);
+        self.bar = self.rows.get(room.wrapping_sub(1)).map(|last| last.score.clone());
     }
 
     fn merge(&mut self, other: Self, room: usize) {
@@ -114,8 +121,8 @@ impl Summary {
             if let (true, Some(period), Some(Some(record))) =
                 (is_plain, period, self.records.get(cells[largest] as usize))
                 && cells[largest + 2] == Fate::Proved as i64
-                && cells[period] <= record.score
-                && !self.top.admits(survey.top, cells[period])
+                && Score::Small(cells[period]) <= record.score
+                && !self.top.admits(survey.top, &Score::Small(cells[period]))
             {
                 passed += 1;
             } else {
@@ -138,10 +145,14 @@ impl Summary {
         let row = |score| Row { index, cells: cells.to_vec(), score };
         self.fates[fate as usize] += 1;
         if survey.keeps_rows && fate != Fate::Invalid as i64 {
-            self.rows.push(row(0));
+            self.rows.push(row(Score::Small(0)));
         }
         if fate >= Fate::Undecided as i64 {
-            self.undecided.offer(if fate == Fate::Undecided as i64 { UNDECIDED } else { 0 }, 0, row);
+            self.undecided.offer(
+                if fate == Fate::Undecided as i64 { UNDECIDED } else { 0 },
+                &Score::Small(0),
+                row,
+            );
             return Ok(());
         }
         if let Some(count) = class.and_then(|class| self.classes.get_mut(cells[class] as usize)) {
@@ -149,14 +160,14 @@ impl Summary {
         }
         if !survey.checks.is_empty() && !survey.all_hold(&survey.checks, cells)? {
             self.counterexamples += 1;
-            self.smallest.offer(COUNTEREXAMPLES, -largest, row);
+            self.smallest.offer(COUNTEREXAMPLES, &Score::Small(-largest), row);
         }
         let score = match &survey.ranking {
-            Some(ranking) => ranking.value(cells, || survey.name(cells))?,
-            None => period.map_or(NULL, |period| cells[period]),
+            Some(ranking) => Some(ranking.value(cells, || survey.name(cells))?),
+            None => period.map(|period| cells[period]).filter(|&cell| cell != NULL).map(Score::Small),
         };
-        if score != NULL {
-            self.top.offer(survey.top, score, row);
+        if let Some(score) = score {
+            self.top.offer(survey.top, &score, row);
             let record = self.record(largest as usize);
             if record.as_ref().is_none_or(|record| score > record.score) {
                 *record = Some(Box::new(row(score)));
@@ -188,8 +199,7 @@ impl Summary {
         self.undecided.merge(other.undecided, UNDECIDED);
         for (largest, rival) in other.records.into_iter().enumerate().filter(|(_, rival)| rival.is_some()) {
             let record = self.record(largest);
-            *record =
-                record.take().into_iter().chain(rival).min_by_key(|row| (Reverse(row.score), row.index));
+            *record = record.take().into_iter().chain(rival).min_by(|one, other| one.rank(other));
         }
         self
     }

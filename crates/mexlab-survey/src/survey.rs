@@ -138,7 +138,7 @@ impl Survey {
         row: &[i64],
     ) -> Result<bool> {
         for formula in formulas {
-            if formula.value(row, || self.name(row))? == 0 {
+            if formula.value(row, || self.name(row))? == crate::Score::Small(0) {
                 return Ok(false);
             }
         }

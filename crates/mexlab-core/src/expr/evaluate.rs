@@ -9,6 +9,27 @@ use crate::{
     ops::{Abs, BitTest, DivRem, SquareRoot, UnsignedAbs},
 };
 
+/// The numbers that a program can be run on exactly.
+pub(super) trait Number: From<IBig> + Default {
+    fn is_false(&self) -> bool;
+    fn unary(operator: Unary, value: Self) -> Result<Self>;
+    fn binary(operator: Binary, left: Self, right: Self) -> Result<Self>;
+}
+
+impl Number for IBig {
+    fn is_false(&self) -> bool {
+        self.is_zero()
+    }
+
+    fn unary(operator: Unary, value: Self) -> Result<Self> {
+        operator.exact(value)
+    }
+
+    fn binary(operator: Binary, left: Self, right: Self) -> Result<Self> {
+        operator.exact(left, right).and_then(within_limit)
+    }
+}
+
 impl Expr {
     /// The exact value, given the values of the variables.
     pub fn evaluate(&self, variables: &[IBig]) -> Result<IBig> {
@@ -20,21 +41,25 @@ impl Expr {
         self.run(variables).map_err(|(error, step)| text.slice(self.spans[step].clone()).locate(error))
     }
 
-    fn run(&self, variables: &[IBig]) -> Result<IBig, (Error, usize)> {
-        let (mut below, mut top, mut next) = (Vec::new(), IBig::ZERO, 0);
+    pub(super) fn run<N: Number>(&self, variables: &[IBig]) -> Result<N, (Error, usize)> {
+        let (mut below, mut top, mut next) = (Vec::new(), N::default(), 0);
         while let Some(&step) = self.steps.get(next) {
             let here = next;
             next += 1;
             match step {
-                Step::Small(value) => below.push(std::mem::replace(&mut top, value.into())),
-                Step::Large(index) => below.push(std::mem::replace(&mut top, self.large[index].clone())),
-                Step::Variable(slot) => below.push(std::mem::replace(&mut top, variables[slot].clone())),
-                Step::Unary(operator) => top = operator.exact(top).map_err(|error| (error, here))?,
-                Step::Binary(operator) => {
-                    let value = operator.exact(below.pop().unwrap_or_default(), top);
-                    top = value.and_then(within_limit).map_err(|error| (error, here))?;
+                Step::Small(value) => below.push(std::mem::replace(&mut top, IBig::from(value).into())),
+                Step::Large(index) => {
+                    below.push(std::mem::replace(&mut top, self.large[index].clone().into()))
                 }
-                Step::JumpIf(truth, target) if top.is_zero() != truth => next = target,
+                Step::Variable(slot) => {
+                    below.push(std::mem::replace(&mut top, variables[slot].clone().into()))
+                }
+                Step::Unary(operator) => top = N::unary(operator, top).map_err(|error| (error, here))?,
+                Step::Binary(operator) => {
+                    let value = N::binary(operator, below.pop().unwrap_or_default(), top);
+                    top = value.map_err(|error| (error, here))?;
+                }
+                Step::JumpIf(truth, target) if top.is_false() != truth => next = target,
                 Step::JumpIf(..) => top = below.pop().unwrap_or_default(),
             }
         }
@@ -93,7 +118,7 @@ impl Unary {
 
 impl Comparison {
     #[inline]
-    fn holds(self, ordering: Ordering) -> bool {
+    pub(super) fn holds(self, ordering: Ordering) -> bool {
         match self {
             Self::Less => ordering.is_lt(),
             Self::AtMost => ordering.is_le(),

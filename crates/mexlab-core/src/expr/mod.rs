@@ -13,6 +13,7 @@
 mod evaluate;
 mod literal;
 mod parse;
+mod ratio;
 mod shape;
 #[cfg(test)]
 mod tests;

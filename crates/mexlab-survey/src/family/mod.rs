@@ -1,5 +1,6 @@
 //! Families of rulesets, each in a fixed order.
 
+mod given;
 mod linear;
 mod listed;
 mod template;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use mexlab_core::{Error, Result, Text};
 
 pub use self::{
+    given::{Given, Member},
     listed::{Patterns, Subsets},
     template::Template,
 };

@@ -176,3 +176,37 @@ fn bad_surveys_are_refused_at_once() {
         assert_refused(&format!("survey {arguments}"), says);
     }
 }
+
+#[test]
+fn scores_are_exact() {
+    let top = |by: &str| json(&format!("survey a,b --max 5 --by '{by}' --top 1"))["top"][0]["score"].clone();
+    assert_eq!(top("period^30"), json!("42391158275216203514294433201"));
+    assert_eq!(top("period/b"), json!("9/5"));
+    assert_eq!(top("(period/2)^-2 + (7/2)//1 + (7/2)%1"), json!("9/2"));
+    assert_eq!(top("-2^63"), json!("-9223372036854775808"));
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run_in(folder.path(), "survey a,b --max 4 --color period/b --plot map.svg", "").status, 0);
+    assert!(fs::read_to_string(folder.path().join("map.svg")).unwrap().contains("7/4"));
+}
+
+#[test]
+fn a_list_of_rulesets_is_surveyed() {
+    let from = |list: &str| run_in(Path::new("."), "survey - --json", list);
+    for list in ["2,5,7\n1,3,4", "a,b,c\n2,5,7,\n1,3,4,\n", "ruleset\n\"2,5,7\"\n{1, 3, 4} # last"] {
+        assert!(from(list).out.replace(' ', "").contains("\"period_sum\":29"), "{list}");
+    }
+    for damaged in ["2,5,7\n1,,4", "2,5,7\n1,x,4", "2,5,7\n#N/A,3"] {
+        assert!(from(damaged).err.contains("line 2"), "{damaged}");
+    }
+    assert_answer("survey 'rulesets(2,5,7; kayles; 1,2:1,3)'", json!({"rulesets": 3, "period_max": 22}));
+    assert_answer("survey 'rulesets(sink(1,2,3); sink(2,5,7))' --where 'row == 1'", json!({"period_sum": 4}));
+}
+
+#[test]
+fn nothing_is_proved_of_no_ruleset() {
+    assert_refused("survey a,2a+b,b --max 100", "increas");
+    assert_refused("survey a,b --range a=9,b=3", "ranges");
+    let (status, empty) =
+        answer_in(Path::new("."), "survey a,b --max 9 --where 'a > b' --check 'period == 1'");
+    assert_eq!((status, &empty["status"]), (3, &json!("unknown")));
+}

@@ -59,6 +59,9 @@ fn is_subsets(text: Text) -> bool {
 }
 
 pub(super) fn read(text: Text, options: &Options) -> Result<Read> {
+    if let Some(listed) = super::list::read(text, options)? {
+        return Ok(listed);
+    }
     let (name, list) = name_and_list(text)?;
     let sides = mexlab_heaps::partizan::sides(list).unwrap_or_else(|| vec![list]);
     let kind = match (name, sides.len(), options.choice(&START, &[("all", ())])?) {
@@ -96,13 +99,20 @@ pub(super) fn read(text: Text, options: &Options) -> Result<Read> {
             list.set("a move")?.iter().map(|step| step.try_into().unwrap_or(usize::MAX)).collect(),
         )?),
         _ if subsets => Arc::new(Subsets::new(max, &limits, kind == Kind::Sink)?),
-        _ if of_sets => Arc::new(Template::of_sets(
-            &sides,
-            [&opening, if opening.is_empty() { "" } else { ")" }],
-            variables,
-            &limits,
-            max,
-        )?),
+        _ if of_sets => {
+            let brackets = [&*opening, if opening.is_empty() { "" } else { ")" }];
+            let within = |max| Template::of_sets(&sides, brackets, variables.clone(), &limits, max);
+            let family = within(max)?;
+            if family.count() == 0 && within(MAX_MOVE).is_ok_and(|widest| widest.count() == 0) {
+                let ranges = if limits.is_empty() { "" } else { " within these ranges" };
+                return Err(list
+                    .error(format!(
+                        "the template has no members: its moves never increase within 1..2^24{ranges}"
+                    ))
+                    .with_help("write the moves in increasing order: a,b,2a+b and not a,2a+b,b"));
+            }
+            Arc::new(family)
+        }
         _ => Arc::new(Template::of_parameters(text, &limits, max)?),
     };
 

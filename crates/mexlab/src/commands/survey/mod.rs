@@ -1,6 +1,7 @@
 //! `survey`: a whole family of rulesets at once.
 
 mod family;
+mod list;
 mod picture;
 mod report;
 mod solvers;
@@ -44,7 +45,10 @@ const FLAGS: &[&Flag] = &[
 pub(super) const COMMANDS: &[Command] = &[Command {
     name: "survey",
     about: "Solve a whole family of rulesets: records, conjectures and maps",
-    operands: &[("TEMPLATE", "A ruleset with variables, such as a,b,c or a,b:c,d, or subsets")],
+    operands: &[(
+        "TEMPLATE",
+        "A ruleset with variables, such as a,b,c or a,b:c,d; subsets; or @FILE with a ruleset to a line",
+    )],
     flags: FLAGS,
     examples: &[
         "mexlab survey a,b,c --max 50 --check ward",

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mexlab_core::{Error, Result, Source};
 use mexlab_plot::{Axis, Cells, Figure, Panel, Raster};
-use mexlab_survey::{Formula, Summary};
+use mexlab_survey::{Formula, Score, Summary};
 
 use super::{COLOR, Survey, report::is_decided};
 use crate::{Options, flags::PLOT};
@@ -46,26 +46,36 @@ pub(super) fn map(survey: &Survey, colour: &Formula, summary: &Summary) -> Resul
     let mut axes: Vec<(usize, i64, usize)> = (0..engine.first_fixed()).map(extent).collect();
     axes.sort_by_key(|&(_, _, length)| length == 1);
     let [(x, left, width), (y, bottom, height)] = [axes[0], axes[1]];
-    survey.options.budget().admit(24.0 * width as f64 * height as f64, "the map")?;
+    survey.options.budget().admit(32.0 * width as f64 * height as f64, "the map")?;
 
     let mut grid = vec![None; width * height];
     for row in rows {
         grid[(row[y] - bottom) as usize * width + (row[x] - left) as usize] =
             Some(colour.value(row, || engine.name(row))?);
     }
-    let distinct: Vec<i64> = BTreeSet::from_iter(grid.iter().flatten().copied()).into_iter().collect();
+    let distinct = Vec::from_iter(BTreeSet::from_iter(grid.iter().flatten()));
     let labels = engine.column(colour.as_str()).map_or(&[][..], |column| engine.columns()[column].labels);
-    let classes = |place: &dyn Fn(i64) -> u32| grid.iter().map(|cell| cell.map_or(u32::MAX, place)).collect();
+    let classes = |place: &dyn Fn(&Score) -> u32| {
+        grid.iter().map(|cell| cell.as_ref().map_or(u32::MAX, place)).collect()
+    };
     let cells = if !labels.is_empty() {
-        Cells::Classes(classes(&|label| label as u32), labels.iter().map(|&label| label.to_owned()).collect())
+        Cells::Classes(
+            classes(&|label| label.near() as u32),
+            labels.iter().map(|&label| label.to_owned()).collect(),
+        )
     } else if distinct.len() <= MOST_CLASSES {
         Cells::Classes(
             classes(&|value| distinct.partition_point(|&other| other < value) as u32),
-            distinct.iter().map(i64::to_string).collect(),
+            distinct.iter().map(ToString::to_string).collect(),
         )
+    } else if distinct.iter().any(|value| value.near().abs() > 1e300) {
+        return Err(Error::input(format!(
+            "`{}` passes 10^300, the limit of a colour scale",
+            colour.as_str()
+        )));
     } else {
         Cells::Scale(
-            grid.iter().map(|cell| cell.map_or(f64::NAN, |value| value as f64)).collect(),
+            grid.iter().map(|cell| cell.as_ref().map_or(f64::NAN, Score::near)).collect(),
             colour.as_str().to_owned(),
         )
     };

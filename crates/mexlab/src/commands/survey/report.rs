@@ -50,7 +50,8 @@ fn with_rows(
     };
     let mut lines: Vec<String> = rows.iter().take(shown).map(line).collect();
     lines.extend((rows.len() > shown).then(|| format!("... --json lists {}", rows.len())));
-    let records = rows.iter().map(|row| record(engine, row).with_some("score", ranking.map(|_| row.score)));
+    let records =
+        rows.iter().map(|row| record(engine, row).with_some("score", ranking.map(|_| row.score.datum())));
     facts.with(key, Datum::list(records)).shown_as(lines.join("\n"))
 }
 
@@ -112,6 +113,10 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
         }
         None if undecided > 0 => Claim::new(Status::Unknown, "survey")
             .noting("the totals leave out the undecided rulesets; allow more with --max-steps"),
+        None if proved + by_formula == 0 && !engine.checks.is_empty() => {
+            Claim::new(Status::Unknown, "survey")
+                .noting("the check met no ruleset, so it shows nothing; widen --max, --range or --where")
+        }
         None if by_formula > 0 => Claim::new(Status::Formula, "survey")
             .noting(format!("{by_formula} rulesets were solved by unproved closed forms")),
         None => Claim::proved("survey"),

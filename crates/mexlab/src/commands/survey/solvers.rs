@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use mexlab_core::{Budget, Datum, ErrorKind, Result, Status};
+use mexlab_core::{Budget, Datum, Error, ErrorKind, Result, Status};
 use mexlab_heaps::bulk::{Property, Question, Rules, Study, Variant};
 use mexlab_survey::{Batch, Column, Family, Fate, NULL, Solver, Worker};
 
@@ -113,8 +113,9 @@ impl OneByOne {
             match solver.solve(first.row(at), options.budget()) {
                 Ok(report) => {
                     let is_period = |key: &str| ["period", "preperiod"].contains(&key);
-                    let numbers =
-                        report.facts.iter().filter(|fact| is_period(&fact.key) || cell(&fact.datum) != NULL);
+                    let numbers = report.facts.iter().filter(|fact| {
+                        is_period(&fact.key) || matches!(fact.datum, Datum::Integer(_) | Datum::Bool(_))
+                    });
                     let fresh = numbers.filter(|fact| {
                         !["largest", "size", "searched"].contains(&&*fact.key) && fact.key.len() > 1
                     });
@@ -138,11 +139,12 @@ impl OneByOne {
     }
 }
 
-fn cell(datum: &Datum) -> i64 {
+/// The cell for a fact. None if that is an integer that no cell holds.
+fn cell(datum: &Datum) -> Option<i64> {
     match datum {
-        Datum::Integer(number) => number.try_into().unwrap_or(NULL),
-        Datum::Bool(yes) => (*yes).into(),
-        _ => NULL,
+        Datum::Integer(number) => number.try_into().ok().filter(|&cell| cell != NULL),
+        Datum::Bool(yes) => Some((*yes).into()),
+        _ => Some(NULL),
     }
 }
 
@@ -166,9 +168,15 @@ impl Solver for OneByOne {
                     Status::Formula => Fate::Formula,
                     _ => Fate::Undecided,
                 };
-                let cells =
-                    batch.record(at, fate).1.iter_mut().zip(&self.keys).filter(|_| fate != Fate::Undecided);
-                cells.for_each(|(slot, key)| *slot = report.get(key).map_or(NULL, cell));
+                let mut cells = Vec::new();
+                for key in self.keys.iter().filter(|_| fate != Fate::Undecided) {
+                    cells.push(report.get(key).map_or(Some(NULL), cell).ok_or_else(|| {
+                        let name = self.family.name(batch.row(at));
+                        Error::input(format!("the `{key}` of {name} is past the limit of 2^63 in a survey"))
+                            .with_help("`solve` gives it exactly")
+                    })?);
+                }
+                batch.record(at, fate).1[..cells.len()].copy_from_slice(&cells);
             }
             Ok(())
         })
