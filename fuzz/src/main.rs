@@ -82,8 +82,9 @@ fn try_input(input: &[u8]) {
         }
         (Inputs::Slots(slots), [choice, rest @ ..]) if !may_leave_folder(rest) => {
             let line = slots[usize::from(*choice) % slots.len()].0;
-            if line.contains(FILE) {
-                fs::write(FILE, rest).expect("a working folder");
+            if let Some(at) = line.find(FILE) {
+                let name = line[at..].split([' ', ')']).next().unwrap_or(FILE);
+                fs::write(name, rest).expect("a working folder");
             }
             let text = String::from_utf8_lossy(rest);
             try_command(&line.split(' ').map(|word| word.replace(TEXT, &text)).collect::<Vec<_>>());

@@ -7,7 +7,7 @@ const CERTIFICATE: &str = r#"{"format":"mexlab-certificate","version":1,"moves":
 pub enum Inputs {
     /// A whole command line of one of these commands. The seeds come from the help and the manual.
     Lines(&'static [&'static str]),
-    /// A byte that picks one of these command lines, and then its `TEXT` or its file `input`. Each has its seeds.
+    /// A byte that picks one of these command lines, and then its `TEXT` or its file `input`, which may have an ending. Each has its seeds.
     Slots(&'static [(&'static str, &'static [&'static str])]),
 }
 
@@ -26,6 +26,7 @@ const SETS: &[&str] = &[
     "set([2, 5])",
     "\u{feff}move\r\n\"2\"\r\n\"5\"\r\n",
     "# A000290\n1 1\n2 4\n3 9\n4 16\n",
+    "\tmove\n0\t2\n1\t\"\"\n",
     "n,a(n)\n0,2\n1,5\n2,7\n",
     "2\0,\x005\0",
 ];
@@ -34,6 +35,7 @@ const VALUES: &[&str] = &[
     "{1,*|0} + 1/2^3*2 - v",
     "sub(1,2:1,3)[10] + fox[100] - kayles[7]",
     "tiny(2) < ^",
+    "3.↑* - 2.v",
     "let g = +-(1,*); let h = {g|0,g}; cool(h + g, 1/4)",
     "atomic_weight(↑∗) + mean(±1) + reduced({2|1*}) # remark",
     "\\{\\frac{1}{2}{\\uparrow}\\mid {\\ast}2\\}",
@@ -47,6 +49,14 @@ const EDGES: &[&str] = &[
     "digraph G {\n rankdir=LR; a -> b [label=\"x\"];\n \"b\" -> c;\n}\n",
     "ground-a a-b",
     "IheA@GUAo",
+    ":Fa@x^",
+    "strict digraph { {a b} -> subgraph s { c:e, d } [label=<<b>x</b>>]; \"x\" + \"y\" -> -1.5 }",
+    "(0, 1) (1, 2) {'weight': 3}\n0 -1 {}\n",
+    "\tsource\ttarget\tw\n0\tNew York\t\"a\nb\"\t\n",
+    "0 1 2.5\n1 2 3\n",
+    r#"{"a": ["b", "c"], "b": {"c": {}}}"#,
+    r#"{"directed": false, "nodes": [{"id": 0}, {"id": [1, 2]}], "edges": [{"source": 0, "target": [1, 2]}]}"#,
+    r#"{"nodes": [{"id": 0}, {"id": 1}], "adjacency": [[{"id": 1}], []]}"#,
 ];
 const COMPLEXES: &[&str] = &["123 124", "{1,10},{2,10},{3}", "[[1,2,3],[3,4]]", "# faces\nab\nbc\n"];
 const ARENAS: &[&str] = &[
@@ -64,6 +74,8 @@ pub const TARGETS: &[(&str, Inputs)] = &[
             ("values 1 --from TEXT --to TEXT", INTEGERS),
             ("values seq(TEXT) --to 30", &["k^2+1", "2k", "k*(k+1)/2", "max(k,2^k)"]),
             ("chance counters --p TEXT --first 1,1", &["2/3,1/3", "[0.25, 75%]", "2.5e-1 \\frac{3}{4}"]),
+            ("survey a,b --max 4 --by TEXT", &["period/b", "(a/2)^-3 % (b//3+1) + period^30"]),
+            ("survey @input", &["a,b,c\n2,5,7\n1,3,\n", "sink(1,2)\n1,2:1,3 # remark\n"]),
             ("survey a,b --max 4 --check TEXT", &["0 < period <= a+b or not ward", "lcm(a,b)%2==0 && b!=3"]),
         ]),
     ),
@@ -91,6 +103,10 @@ pub const TARGETS: &[(&str, Inputs)] = &[
             ("play grim TEXT", EDGES),
             ("play nimstring @input", EDGES),
             ("dag @input --all", EDGES),
+            ("dag @input.json --all", EDGES),
+            ("dag @input.csv --all", EDGES),
+            ("dag @input.edgelist --all", EDGES),
+            ("dag @input.adjlist --all", EDGES),
             ("dag TEXT", &["{0,*2,{*}}", "sub(1,3,4)[9]", "a->b->c[b]", "code(77)"]),
             ("dag a->b->c x->y->z --morphism TEXT", &["a->x b->y c->z"]),
             ("solve entailing(@input)", &["a: b, b+c, entail c, carry d\nb: c"]),

@@ -21,8 +21,10 @@ struct Reader<'a> {
 /// The value at the start of `text` and its length, if it starts with one.
 pub(crate) fn read(text: Text) -> Result<Option<(Compact, usize)>> {
     let mut reader = Reader { text, at: 0 };
-    let number = reader.number()?;
-    let ups = reader.ups()?;
+    let (number, ups) = match reader.multiple()? {
+        Some(times) => (Dyadic::ZERO, times * reader.ups()?),
+        None => (reader.number()?, reader.ups()?),
+    };
     let star = if reader.eat('*') { reader.count()?.unwrap_or(UBig::ONE) } else { UBig::ZERO };
     Ok((reader.at > 0).then_some((Compact { number, ups, star }, reader.at)))
 }
@@ -62,6 +64,23 @@ impl<'a> Reader<'a> {
             self.at -= 1;
         }
         self.since(start).natural("a count").map(Some)
+    }
+
+    /// The `3.` of `3.↑`, which is three ups in Winning Ways.
+    fn multiple(&mut self) -> Result<Option<IBig>> {
+        let sign = if self.eat('-') { IBig::NEG_ONE } else { IBig::ONE };
+        let times = self.digits();
+        if !times.is_empty() && self.eat('.') {
+            if ARROWS.iter().any(|&(arrow, _)| self.rest().starts_with(arrow)) {
+                return Ok(Some(sign * times.natural("a count")?));
+            }
+            if self.rest().starts_with('*') {
+                let error = self.since(0).error("this could be a multiple of a nimber, or a number plus one");
+                return Err(error.with_help(format!("write {times}* for the number plus star")));
+            }
+        }
+        self.at = 0;
+        Ok(None)
     }
 
     /// An integer, a decimal or a fraction, or zero if none comes next.

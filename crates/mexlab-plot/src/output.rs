@@ -29,7 +29,8 @@ impl Figure {
     pub fn to_svg(&self) -> Result<String> {
         let mut svg = String::new();
         self.draw(SVGBackend::with_string(&mut svg, self.size())).map_err(failed)?;
-        Ok(svg)
+        // The backend writes a media type that only some browsers take. In text, a quote would be escaped.
+        Ok(svg.replace("\"data:png;base64,", "\"data:image/png;base64,"))
     }
 
     /// The figure as the bytes of a PNG file.
@@ -86,7 +87,13 @@ mod tests {
         let raster = Raster::new(Cells::Classes(vec![0, 1, 1], vec!["P".into(), "N".into()]), 2);
         let figure = Figure::new("map", [Panel::raster(Axis::whole("x"), Axis::whole("y"), raster)]);
         figure.save(&folder.path().join("map.SVG")).unwrap();
-        assert_eq!(file::read_string(&folder.path().join("map.SVG")).unwrap().matches("<image").count(), 1);
+        assert_eq!(
+            file::read_string(&folder.path().join("map.SVG"))
+                .unwrap()
+                .matches("href=\"data:image/png;base64,")
+                .count(),
+            1
+        );
         assert!(check_path(&folder.path().join("map.pdf")).is_err());
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use mexlab_core::{Datum, Error, Facts, Result, Status, Terms};
 
-use super::{progress::Meter, rows::Rows};
+use super::{bfile, progress::Meter, rows::Rows};
 use crate::{Kind, Layout, Options, Report, Stream, flags::FORMAT, report::aligned, verbs::Selected};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) fn write(stream: &Stream, format: Format, meter: &Meter, out: &mut dy
     let layout = stream.layout();
     let positions = matches!(stream.selection.selected, Selected::Positions(_));
     if format == Format::BFile
-        && (layout.is_box()
+        && (layout.is_box() && positions
             || !positions && matches!(layout.kind, Kind::Pairs | Kind::GameValues | Kind::Genera))
     {
         return Err(Error::input("a b-file holds one integer to a line, and these terms are not that")
@@ -124,10 +124,13 @@ impl Writer<'_> {
             Format::Json => {
                 format!("{{{},\"{}\":[", members(&heading)?, self.stream.key().unwrap_or_default())
             }
-            Format::BFile if !self.positions && self.layout.kind == Kind::Outcomes => {
-                format!("# {ruleset}: outcomes, with 0 for P and 1 for N\n")
+            Format::BFile => {
+                let is_coded = !self.positions && self.layout.kind == Kind::Outcomes;
+                let is_partizan = self.stream.game.partizan.is_some();
+                let about = if is_coded { bfile::outcome_legend(is_partizan) } else { &about };
+                let order = self.layout.is_box().then(|| bfile::box_legend(self.layout));
+                bfile::comment(&format!("{ruleset}: {about}")) + &order.unwrap_or_default()
             }
-            Format::BFile => format!("# {ruleset}: {about}\n"),
             Format::Latex => {
                 let (spec, names) = ("r".repeat(columns.len()), columns.join(" & "));
                 format!("% {ruleset}: {about}\n\\begin{{tabular}}{{{spec}}}\n{names} \\\\\n\\hline\n")
@@ -168,6 +171,17 @@ impl Writer<'_> {
                     None => serde_json::to_writer(&mut self.text, &terms.get(at)).map_err(io::Error::from)?,
                 }
             }
+            // Only an index past a machine word can make the line of a packed term too long.
+            (Format::BFile, _)
+                if short.is_none() || self.layout.is_box() || self.layout.first[0].as_words().len() > 1 =>
+            {
+                let index = match (self.positions, self.layout.is_box()) {
+                    (true, _) => (self.written + 1).to_string(),
+                    (_, true) => self.written.to_string(),
+                    _ => self.layout.position(self.written).to_string(),
+                };
+                self.put(&bfile::line(&index, &terms.get(at), self.layout.kind)?);
+            }
             (Format::Csv | Format::BFile, Some(short)) => {
                 self.index();
                 self.put(short);
@@ -187,8 +201,7 @@ impl Writer<'_> {
             _ => " ",
         };
         match (u64::try_from(&self.layout.first[0]), self.layout.is_box()) {
-            _ if self.positions && self.format != Format::BFile => return,
-            _ if self.positions => self.put(itoa::Buffer::new().format(self.written + 1)),
+            _ if self.positions => return,
             (Ok(first @ ..=0x7fff_ffff_ffff_ffff), false) => {
                 self.put(itoa::Buffer::new().format(first + self.written))
             }
@@ -211,14 +224,9 @@ impl Writer<'_> {
             (Format::Latex, Datum::Text(genus)) if self.layout.kind == Kind::Genera => {
                 self.put(&format!("${}}}$ \\\\\n", genus.replace('^', "^{")));
             }
-            (Format::Latex, _) => {
+            _ => {
                 let cells: Vec<String> = cells(term).iter().map(|cell| latex(cell)).collect();
                 self.put(&(cells.join(" & ") + " \\\\\n"));
-            }
-            (_, Datum::Integer(value)) => self.put(&format!("{value}\n")),
-            _ => {
-                return Err(Error::input(format!("a b-file holds integers, and `{term}` is none"))
-                    .with_help("use --format csv"));
             }
         }
         Ok(())
@@ -240,7 +248,7 @@ impl Writer<'_> {
             Format::Json => format!("],{}}}\n", members(&ending)?),
             Format::Latex => format!("\\end{{tabular}}\n{}", commented("%")),
             _ if report.claim.status == Status::Proved => String::new(),
-            Format::BFile => commented("#"),
+            Format::BFile => aligned(&ending).lines().map(bfile::comment).collect(),
             // CSV has no place for a status, and anything short of a proof must be said.
             Format::Csv => io::stderr().write_all(aligned(&ending).as_bytes()).map(|()| String::new())?,
         };

@@ -1,6 +1,7 @@
 //! The command line: it converts and presents, and computes nothing.
 
 mod arguments;
+mod bfile;
 mod duel;
 mod failure;
 mod listing;

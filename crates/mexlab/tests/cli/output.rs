@@ -22,7 +22,7 @@ fn listings_fit_80_columns() {
 #[test]
 fn a_listing_names_its_convention() {
     assert!(
-        run("values 1,3 --to 3 --misere --format bfile").out.starts_with("# {1,3}, misère: nim-values\n")
+        run("values 1,3 --to 3 --misere --format bfile").out.starts_with("# {1,3}, misere: nim-values\n")
     );
 }
 
@@ -49,4 +49,20 @@ fn a_closed_pipe_still_leaves_the_picture_and_the_verdict() {
     assert_eq!(unread("values 1,2 --to 50 --plot rows.svg"), (Some(0), String::new()));
     assert!(folder.path().join("rows.svg").exists());
     assert_eq!(unread("survey a,b --max 9 --check period<5"), (Some(1), String::new()));
+}
+
+#[test]
+fn a_b_file_keeps_the_rules_of_the_oeis() {
+    let b_file = |request: &str| run(&format!("values {request} --format bfile"));
+    let terms = |request: &str| {
+        let out = b_file(request).out;
+        assert!(out.is_ascii() && out.lines().all(|line| line.len() < 1000), "{request}");
+        out.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join(",")
+    };
+    assert_eq!(terms("1:2 --to 2 --outcomes"), "0 0,1 2,2 1");
+    assert_eq!(terms("2:1 --to 1 --outcomes"), "0 0,1 3");
+    assert_eq!(terms("'allbut(1)' --to 2 --outcomes"), "0 0,1 0,2 1");
+    assert_eq!(terms("wythoff --to 1 --outcomes"), "0 0,1 1,2 1,3 1");
+    assert_eq!(terms("1,3,...,1999 --to 1 --misere --outcomes"), "0 1,1 0");
+    assert!(b_file("1 --from 10^999 --to 10^999").err.contains("1,000"));
 }
