@@ -54,9 +54,27 @@ pub(super) fn read_sets(text: Text, visit: &mut dyn FnMut(Text, Vec<&str>) -> Re
     Ok(())
 }
 
+/// Refuses rows such as `1,2,3`. A table means one face by each, and the notation would mean three lone vertices.
+fn refuse_table(text: Text) -> Result<()> {
+    let is_row = |line: &Text| {
+        let cells = || line.as_str().split([' ', ',', ';']).filter(|cell| !cell.is_empty());
+        cells().count() > 1
+            && cells().all(|cell| cell.chars().count() == 1 && cell.starts_with(char::is_alphanumeric))
+    };
+    match text.content_lines().find(is_row).filter(|_| text.content_lines().nth(1).is_some()) {
+        Some(row) => Err(row
+            .error("this row could be one face or several lone vertices")
+            .with_help("write a face as 123 or {1,2,3}, and lone vertices as {1} {2} {3}")),
+        None => Ok(()),
+    }
+}
+
 fn each_set(position: &[Text], mut visit: impl FnMut(Text, Vec<&str>) -> Result<()>) -> Result<()> {
     position.iter().try_for_each(|&part| {
-        part.inline_or_file(|text| text.content_lines().try_for_each(|line| read_sets(line, &mut visit)))
+        part.inline_or_file(|text| {
+            refuse_table(text)?;
+            text.content_lines().try_for_each(|line| read_sets(line, &mut visit))
+        })
     })
 }
 

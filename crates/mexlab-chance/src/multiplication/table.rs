@@ -79,6 +79,12 @@ impl Table {
         let mut rows = Vec::new();
         for line in text.content_lines().filter(|line| !line.as_str().starts_with("sep=")) {
             let cells: Vec<String> = line.items()?.iter().map(name).filter(|cell| !cell.is_empty()).collect();
+            // Words such as `inf` and `none` may well name an element.
+            let is_marked =
+                |cell: &&String| cell.contains(['#', '/', 'N']) && mexlab_core::table::is_missing(cell);
+            if let Some(gap) = cells.iter().find(is_marked) {
+                return Err(line.error(format!("a value is missing here: the cell holds `{gap}`")));
+            }
             rows.extend((!cells.is_empty()).then_some((line, cells)));
         }
         if rows.is_empty() || rows.len() as u64 > MOST_ELEMENTS + 1 {

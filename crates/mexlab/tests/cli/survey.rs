@@ -192,7 +192,12 @@ fn scores_are_exact() {
 #[test]
 fn a_list_of_rulesets_is_surveyed() {
     let from = |list: &str| run_in(Path::new("."), "survey - --json", list);
-    for list in ["2,5,7\n1,3,4", "a,b,c\n2,5,7,\n1,3,4,\n", "ruleset\n\"2,5,7\"\n{1, 3, 4} # last"] {
+    for list in [
+        "2,5,7\n1,3,4",
+        "[[2, 5, 7],\n [1, 3, 4]]",
+        "a,b,c\n2,5,7,\n1,3,4,\n",
+        "ruleset\n\"2,5,7\"\n{1, 3, 4} # last",
+    ] {
         assert!(from(list).out.replace(' ', "").contains("\"period_sum\":29"), "{list}");
     }
     for damaged in ["2,5,7\n1,,4", "2,5,7\n1,x,4", "2,5,7\n#N/A,3"] {

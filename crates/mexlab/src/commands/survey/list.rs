@@ -55,8 +55,13 @@ pub(super) fn read(text: Text, options: &Options) -> Result<Option<Read>> {
     Ok(Some(Read { family: Arc::new(Given(members)), kind, template, identity, pinned: Vec::new() }))
 }
 
-/// The lines of a file, without a first line of column names.
+/// The rulesets of a file: its lines, without a first line of column names.
 fn rows_of(text: Text<'_>) -> Result<Vec<Text<'_>>> {
+    // In JSON the lists inside one list are the rulesets. They are not Left's and Right's sets.
+    let is_nested = |inside: &Text| text.as_str().starts_with('[') && inside.as_str().starts_with(['[', '{']);
+    if let Some(inside) = text.inside_brackets().filter(is_nested) {
+        return Ok(inside.split(&[','])?.into_iter().filter(|row| !row.is_empty()).collect());
+    }
     let mut rows: Vec<Text> = text.content_lines().map(without_padding).collect();
     let Some(&first) = rows.first() else { return Ok(rows) };
     let lower = first.as_str().to_lowercase();
