@@ -139,6 +139,8 @@ fn check_reading_back(command: &str, operands: &[&str], options: &Options, repor
             let again = again.get(key).filter(|datum| **datum != Datum::Null).map(Datum::to_string);
             assert!(again.as_ref().is_none_or(|again| again == printed), "{printed} reads as {again:?}");
         }
+        // The time may have run out before the first run came to a fault in another operand.
+        Err(_) if report.claim.status == mexlab::Status::Unknown => {}
         Err(error) => assert!(error.place().is_none(), "{printed} does not read back: {error}"),
     }
 }
