@@ -220,6 +220,7 @@ class Solution(Report):
     stable_after: int
     standard_error: float
     start: str
+    stopped: str
     tame: bool | None
     temperature: dict[str, Any]
     to: int | list[int]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -57,10 +57,11 @@ class _Numbered:
             self.positions.append(position)
         return number
 
-    def __call__(self, number: int, left: bool) -> list[list[int]]:
+    def __call__(self, number: int, left: bool) -> Iterator[list[int]]:
+        """Yields one option at a time, so that the limits hold even if there is no last one."""
         options = self.rules.options if left or self.rules.right is None else self.rules.right
-        sums = (each.parts if isinstance(each, Sum) else (each,) for each in options(self.positions[number]))
-        return [list(parts) for parts in dict.fromkeys(tuple(map(self.number, parts)) for parts in sums)]
+        for option in options(self.positions[number]):
+            yield [self.number(part) for part in (option.parts if isinstance(option, Sum) else (option,))]
 
     def of_heap(self, heap: int) -> int:
         return self.number(self.offset + heap)

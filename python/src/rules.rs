@@ -2,9 +2,9 @@
 //!
 //! The search stays on the caller's thread and keeps the interpreter's lock, since most of it is Python code.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::HashSet};
 
-use mexlab::{Datum, Error, Impartial, OwnGame, Partizan, Player, Successors};
+use mexlab::{Budget, Datum, Error, Impartial, OwnGame, Partizan, Player, Successors};
 use pyo3::prelude::*;
 
 use crate::{
@@ -12,16 +12,23 @@ use crate::{
     work::Request,
 };
 
+/// The options that are taken between two looks at the limits.
+const STRIDE: usize = 256;
+
+/// About the memory of an option, here and in Python's table of positions.
+const OPTION_BYTES: usize = 400;
+
 struct Callback<'py> {
     /// A `mexlab._rules._Numbered`.
     rules: Bound<'py, PyAny>,
     /// The exception that ended the search.
     raised: RefCell<Option<PyErr>>,
+    budget: Budget,
 }
 
 impl<'py> Callback<'py> {
-    fn new(rules: Bound<'py, PyAny>) -> Self {
-        Self { rules, raised: RefCell::default() }
+    fn new(rules: Bound<'py, PyAny>, budget: &Budget) -> Self {
+        Self { rules, raised: RefCell::default(), budget: budget.clone() }
     }
 
     fn game(&self) -> PyResult<OwnGame<'_, u32>> {
@@ -56,9 +63,18 @@ impl Partizan for &Callback<'_> {
     type Position = u32;
 
     fn options(&self, from: &u32, mover: Player, to: &mut Successors<u32>) -> mexlab::Result<()> {
-        let listed = self.rules.call1((*from, mover == Player::Left)).and_then(|options| options.extract());
-        let options: Vec<Vec<u32>> = self.caught(listed)?;
-        options.into_iter().for_each(|parts| to.push_sum(parts));
+        let listed = self.rules.call1((*from, mover == Player::Left)).and_then(|options| options.try_iter());
+        // The function may never come to an end, so to list its options is a search.
+        let budget = self.budget.for_search();
+        let mut seen = HashSet::new();
+        for (step, option) in self.caught(listed)?.enumerate() {
+            budget.check_every(STRIDE, step)?;
+            let parts: Vec<u32> = self.caught(option.and_then(|parts| parts.extract()))?;
+            if seen.insert(parts.clone()) {
+                budget.check_memory(seen.len() * OPTION_BYTES)?;
+                to.push_sum(parts);
+            }
+        }
         Ok(())
     }
 }
@@ -68,7 +84,7 @@ impl Partizan for &Callback<'_> {
 pub fn own_values(rules: Bound<PyAny>, request: Request) -> PyResult<(Answer, Py<PyAny>)> {
     let py = rules.py();
     let options = request.options(request.budget(py)?);
-    let callback = Callback::new(rules);
+    let callback = Callback::new(rules, options.budget());
     let position_of = |heap: u64| {
         callback.caught(callback.rules.call_method1("of_heap", (heap,)).and_then(|n| n.extract()))
     };
@@ -81,7 +97,7 @@ pub fn own_values(rules: Bound<PyAny>, request: Request) -> PyResult<(Answer, Py
 pub fn own_play(rules: Bound<PyAny>, parts: Vec<u32>, request: Request) -> PyResult<Answer> {
     let py = rules.py();
     let options = request.options(request.budget(py)?);
-    let callback = Callback::new(rules);
+    let callback = Callback::new(rules, options.budget());
     let verdict = callback.finish(callback.game()?.play(&parts, &options))?;
     Answer::new(py, verdict.into())
 }

@@ -2,7 +2,10 @@
 
 use pyo3::{prelude::*, types::PyBytes};
 
-use crate::{convert::checked, work::Request};
+use crate::{
+    convert::{Answer, checked},
+    work::Request,
+};
 
 /// A survey with its folder open.
 #[pyclass(frozen, module = "mexlab._native")]
@@ -16,8 +19,16 @@ impl Survey {
             .work(py, |options| Ok(Self(mexlab::Survey::new(template, options)?, options.budget().clone())))
     }
 
-    fn is_out_of_time(&self) -> bool {
-        self.1.check().is_err()
+    fn seconds_left(&self) -> Option<f64> {
+        self.1.time_left().map(|left| left.as_secs_f64())
+    }
+
+    /// Summarises the folder once the time is up, and says which limit that was.
+    fn run(&self, py: Python) -> PyResult<Answer> {
+        // A pool of its own, since the global one would not outlive a fork.
+        let pool = rayon::ThreadPoolBuilder::new().build();
+        let pool = pool.map_err(|cause| mexlab::Error::input(format!("cannot start the threads: {cause}")));
+        Answer::new(py, checked(py, py.detach(|| pool?.install(|| self.0.run())))?)
     }
 
     fn manifest(&self, py: Python) -> PyResult<String> {

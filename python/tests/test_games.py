@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import threading
 from fractions import Fraction
@@ -73,6 +74,13 @@ def test_faults_of_an_own_game_come_through():
     with pytest.raises(mexlab.InputError):
         mexlab.play(lambda heap: [1 - heap], 0)
     assert mexlab.play(lambda heap: [heap + 1], 0, time_limit=0.2).status == "unknown"
+
+
+def test_endless_options_meet_the_limits():
+    for endless in (lambda heap: itertools.count(heap + 1), lambda heap: itertools.repeat(heap + 1)):
+        assert "time limit" in mexlab.play(endless, 0, time_limit=0.1).note
+    listing = mexlab.values(lambda heap: itertools.count(heap + 1), to=3, memory_limit="10M")
+    assert listing.status == "unknown" and "memory limit" in listing.note
 
 
 def test_rules_compare_hash_and_pickle():

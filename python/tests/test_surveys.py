@@ -1,25 +1,29 @@
 import os
 import signal
+from contextlib import contextmanager
 
 import pytest
 from distributed import Client, LocalCluster
 
 import mexlab
 
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+
+
+@contextmanager
+def cluster_client(**settings):
+    """A client that is not Dask's default one, of a scheduler that forgives no dead worker."""
+    scheduler = {"dashboard": False, "allowed_failures": 0}
+    with (
+        LocalCluster(threads_per_worker=1, scheduler_kwargs=scheduler, **LOOPBACK, **settings) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
 
 @pytest.fixture(scope="module")
 def client():
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "scheduler_kwargs": {"dashboard": False},
-    }
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, processes=True, protocol="tcp", **loopback
-        ) as cluster,
-        Client(cluster) as client,
-    ):
+    with cluster_client(n_workers=2, processes=True) as client:
         yield client
 
 
@@ -44,9 +48,36 @@ def test_a_cluster_gives_the_one_machine_result(client, tmp_path, monkeypatch):
     )
 
 
-def test_a_cluster_out_of_time_reports_the_parts_that_it_did(client):
-    survey = mexlab.survey("a,b,c", max=100, client=client, time_limit=0)
-    assert survey.status == "unknown" and 0 < survey.rulesets < 161700
+def test_a_cluster_out_of_time_reports_the_parts_that_it_has(client, tmp_path):
+    share = mexlab.survey("a,b,c", max=100, out=tmp_path, shard="1/8")
+    survey = mexlab.survey("a,b,c", max=100, out=tmp_path, client=client, time_limit=0)
+    assert survey.status == "unknown" and survey.rulesets == share.rulesets > 0
+
+
+def test_the_time_limit_ends_running_parts(client):
+    # One of these parts would take minutes, so the workers are free again only if they stopped.
+    survey = mexlab.survey("first(k,squares)", max=1000, client=client, time_limit=1)
+    assert survey.status == "unknown" and "time limit of 1 s" in survey.note
+    assert client.gather(client.map(abs, range(-4, 0))) == [4, 3, 2, 1]
+
+
+def test_the_time_limit_holds_with_no_worker():
+    with cluster_client(n_workers=0, processes=False) as client:
+        survey = mexlab.survey("a,b,c", max=100, client=client, time_limit=0.3)
+    assert (survey.status, survey.rulesets) == ("unknown", 0)
+
+
+def test_a_worker_keeps_to_its_own_memory(monkeypatch):
+    limits, solve_part = [], mexlab._native.Survey.solve_part
+
+    def spy(template, request, manifest, part):
+        limits.append(request.memory_limit)
+        return solve_part(template, request, manifest, part)
+
+    monkeypatch.setattr(mexlab._native.Survey, "solve_part", spy)
+    with cluster_client(n_workers=1, processes=False, memory_limit=2 * 10**9) as client:
+        mexlab.survey("a,b", max=4, client=client)
+    assert limits == [str(10**9)]
 
 
 def test_a_killed_worker_loses_nothing(client, tmp_path):

@@ -15,6 +15,9 @@ use crate::{
 /// A variable with more parts than this keeps only their sum, or doubling would soon fill memory.
 const MOST_PARTS: usize = 64;
 
+/// About the memory of a variable, without its parts.
+const NAME_BYTES: usize = 400;
+
 /// The variable that holds the last position.
 const LAST: &str = "_";
 
@@ -101,7 +104,11 @@ impl<'a> Calculator<'a> {
         // A file may hold LaTeX too. Only a backslash shows that, since a comment may well have a dollar sign.
         let is_latex = expression.as_str().contains('\\');
         let plain = is_latex.then(|| expression.rewritten(&latex::from_latex(expression.as_str())));
-        let program = parse::parse(plain.as_ref().map_or(expression, Source::text), self.catalogue)?;
+        let program = parse::parse(
+            plain.as_ref().map_or(expression, Source::text),
+            self.catalogue,
+            self.games.budget(),
+        )?;
         let mut stack = self.execute(program.ops)?;
         let (values, claim) = self.values_of(&stack)?;
 
@@ -120,7 +127,9 @@ impl<'a> Calculator<'a> {
     fn execute(&mut self, ops: Vec<Op>) -> Result<Vec<Position>> {
         let mut stack: Vec<Position> = Vec::new();
         let mut scopes: Vec<HashMap<&str, Position>> = Vec::new();
-        for op in ops {
+        let mut bytes = size_of_val(&ops[..]);
+        for (step, op) in ops.into_iter().enumerate() {
+            self.games.budget().check_every(1024, step)?;
             let top = stack.len().saturating_sub(1);
             match op {
                 Op::Enter => scopes.push(HashMap::new()),
@@ -128,10 +137,15 @@ impl<'a> Calculator<'a> {
                 Op::Drop => drop(stack.pop()),
                 Op::Bind(name) => {
                     let position = self.kept(stack[top].clone())?;
-                    match scopes.last_mut() {
+                    let held =
+                        |position: &Position| NAME_BYTES + position.parts.capacity() * size_of::<Part>();
+                    bytes += held(&position);
+                    let replaced = match scopes.last_mut() {
                         Some(scope) => scope.insert(name.as_str(), position),
                         None => self.variables.insert(name.as_str().to_owned(), position),
                     };
+                    bytes = bytes.saturating_sub(replaced.as_ref().map_or(0, held));
+                    self.games.budget().check_memory(bytes)?;
                 }
                 Op::Variable(name) => {
                     let inner = scopes.iter().rev().find_map(|scope| scope.get(name.as_str()));

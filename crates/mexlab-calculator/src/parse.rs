@@ -10,7 +10,7 @@
 //!            | function "(" arguments ")" | ruleset "[" size "]" | name
 //! ```
 
-use mexlab_core::{Error, MAX_NESTING, Result, Text, UBig};
+use mexlab_core::{Budget, Error, MAX_NESTING, Result, Text, UBig};
 use mexlab_values::Compact;
 
 use crate::{Catalogue, function::Function, literal, relation::Relation};
@@ -50,9 +50,21 @@ pub(crate) struct Program<'a> {
     pub relation: Option<Relation>,
 }
 
-pub(crate) fn parse<'a>(text: Text<'a>, catalogue: &'a dyn Catalogue) -> Result<Program<'a>> {
-    let mut parser =
-        Parser { catalogue, ruleset_names: catalogue.names(), text, at: 0, depth: 0, ops: Vec::new() };
+pub(crate) fn parse<'a>(
+    text: Text<'a>,
+    catalogue: &'a dyn Catalogue,
+    budget: &Budget,
+) -> Result<Program<'a>> {
+    let mut parser = Parser {
+        catalogue,
+        ruleset_names: catalogue.names(),
+        text,
+        at: 0,
+        depth: 0,
+        ops: Vec::new(),
+        terms: 0,
+        budget: budget.clone(),
+    };
     parser.statements()?;
     let relation = Relation::starting(parser.rest());
     if let Some(relation) = relation {
@@ -81,6 +93,9 @@ struct Parser<'a> {
     /// How many brackets and signs are open.
     depth: usize,
     ops: Vec<Op<'a>>,
+    /// How many terms have been begun.
+    terms: usize,
+    budget: Budget,
 }
 
 /// The name at the start of `text`, which is empty if there is none.
@@ -221,6 +236,9 @@ impl<'a> Parser<'a> {
     }
 
     fn term(&mut self) -> Result<()> {
+        self.budget.check_every(4096, self.terms)?;
+        self.budget.check_memory(2 * size_of_val(&self.ops[..]))?;
+        self.terms += 1;
         let rest = self.rest();
         if let Some((value, length)) = literal::read(self.text.skip(self.at))? {
             self.at += length;

@@ -113,6 +113,12 @@ impl Budget {
         Self { time: None, ..self.clone() }
     }
 
+    /// The time that remains, if there is a limit.
+    #[doc(hidden)]
+    pub fn time_left(&self) -> Option<Duration> {
+        self.time.map(|(start, limit)| limit.saturating_sub(start.elapsed()))
+    }
+
     /// Fails once the time is up or a stop was asked for. It reads the clock: call it about once a
     /// millisecond, not once a heap.
     pub fn check(&self) -> Result<()> {
@@ -124,6 +130,13 @@ impl Budget {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Does [`Budget::check`] at every `stride`th step of a loop. A shorter loop is done even with no time left.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_every(&self, stride: usize, step: usize) -> Result<()> {
+        if (step + 1).is_multiple_of(stride) { self.check() } else { Ok(()) }
     }
 
     /// The bytes that tables may take in all.
@@ -199,20 +212,35 @@ impl Task {
     }
 }
 
-/// The least of the machine's memory, its container's and the process's own cap.
+/// The least of the machine's memory, that of the process's cgroup, and its own cap.
 fn machine_memory() -> u64 {
     static BYTES: OnceLock<u64> = OnceLock::new();
     *BYTES.get_or_init(|| {
         let mut system = sysinfo::System::new().ok();
         system.iter_mut().for_each(sysinfo::System::refresh_memory);
         let machine = system.as_ref().map(sysinfo::System::total_memory);
-        let container = system.and_then(|system| system.cgroup_limits()).map(|limits| limits.total_memory);
+        let container =
+            system.as_ref().and_then(sysinfo::System::cgroup_limits).map(|limits| limits.total_memory);
+        let job = system.as_mut().and_then(own_cgroup_memory);
         #[cfg(all(unix, not(target_os = "openbsd")))]
         let cap = rustix::process::getrlimit(rustix::process::Resource::As).current;
         #[cfg(not(all(unix, not(target_os = "openbsd"))))]
         let cap = None;
-        [machine, container, cap].into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(4 << 30)
+        [machine, container, job, cap]
+            .into_iter()
+            .flatten()
+            .filter(|&bytes| bytes > 0)
+            .min()
+            .unwrap_or(4 << 30)
     })
+}
+
+/// A scheduler such as Slurm limits a job in a cgroup of its own, far below the machine's or the container's.
+fn own_cgroup_memory(system: &mut sysinfo::System) -> Option<u64> {
+    let own = sysinfo::get_current_pid().ok()?;
+    let nothing_else = sysinfo::ProcessRefreshKind::nothing();
+    system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[own]), false, nothing_else);
+    Some(system.process(own)?.cgroup_limits()?.total_memory)
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::{
     fs,
-    io::{self, BufWriter, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use crate::{Budget, Error, Result, Source, Text};
+pub use crate::save::{check_writable, create_atomically, write_atomically};
+use crate::{Budget, Error, Result, Source, Text, pipe::Pipe};
 
 /// The largest text that is read. Offsets into it fit in 32 bits.
 const MAX_BYTES: u64 = 1 << 32;
@@ -58,8 +59,8 @@ pub fn name_of(path: &Path) -> String {
 }
 
 /// Reads a text file for a parser. The path `-` is standard input.
-pub fn read(path: &Path) -> Result<Source> {
-    Ok(Source::of_file(&name_of(path), &read_string(path)?).with_files(&Budget::new()))
+pub fn read(path: &Path, budget: &Budget) -> Result<Source> {
+    Ok(Source::of_file(&name_of(path), &read_within(path, 4.0, budget)?).with_files(budget))
 }
 
 /// Reads a text file in any encoding that browsers know, perhaps in gzip or bzip2, and drops its byte-order mark.
@@ -70,12 +71,18 @@ pub fn read_string(path: &Path) -> Result<String> {
 /// The same under a budget, for a text that will take `swell` times its size in memory once it is parsed.
 pub fn read_within(path: &Path, swell: f64, budget: &Budget) -> Result<String> {
     let name = name_of(path);
-    let failed = |cause: io::Error| Error::file("read", name.as_ref(), &cause);
+    let failed = |cause: io::Error| {
+        cause.downcast().unwrap_or_else(|cause| Error::file("read", name.as_ref(), &cause))
+    };
     let not_text =
         || Error::input(format!("{name} is not a text file")).with_help("save it as text or CSV, in UTF-8");
     let mut reader: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
+        Some("-") => Box::new(Pipe::new(|| Ok(io::stdin()), budget)),
         Some("") => return Err(Error::input("the name of the file is empty")),
+        _ if fs::metadata(path).is_ok_and(|found| !found.is_file()) => {
+            let path = path.to_owned();
+            Box::new(Pipe::new(|| fs::File::open(path), budget))
+        }
         _ => Box::new(fs::File::open(found(path)).map_err(failed)?),
     };
     let mut bytes = Vec::new();
@@ -125,90 +132,9 @@ fn decode(bytes: Vec<u8>) -> String {
     })
 }
 
-/// Writes a file by way of a temporary one beside it, so that a crash or a full disk leaves the old content.
-/// A name that ends in `.gz` or `.bz2` is compressed.
-pub fn write_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let content = |out: &mut dyn Write| match path.extension().and_then(|ending| ending.to_str()) {
-        Some("gz") => {
-            let mut packer = BufWriter::new(flate2::write::GzEncoder::new(out, Default::default()));
-            content(&mut packer)?;
-            packer.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
-        }
-        Some("bz2") => {
-            let mut packer = BufWriter::new(bzip2::write::BzEncoder::new(out, Default::default()));
-            content(&mut packer)?;
-            packer.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
-        }
-        _ => content(out),
-    };
-    let write = || {
-        // A device or a pipe must not be replaced, and a link keeps pointing at its file.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            let mut device = BufWriter::new(fs::OpenOptions::new().write(true).open(path)?);
-            return content(&mut device).and_then(|()| device.flush());
-        }
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let draft = finished_draft(&path, content)?;
-        if let Ok(old) = fs::metadata(&path) {
-            // A private file stays private. Some file systems have no permissions to set.
-            draft.as_file().set_permissions(old.permissions()).ok();
-        }
-        Ok(draft.persist(&path).map(drop)?)
-    };
-    write().map_err(|cause| Error::file("write", path, &cause))
-}
-
-/// The same for a file that must not exist yet. Of several writers at once, all but one fail.
-pub fn create_atomically(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let create = || Ok(finished_draft(path, content)?.persist_noclobber(path).map(drop)?);
-    create().map_err(|cause| Error::file("write", path, &cause))
-}
-
-fn finished_draft(
-    path: &Path,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<tempfile::NamedTempFile> {
-    let mut writer = BufWriter::new(draft_beside(path)?);
-    content(&mut writer)?;
-    let draft = writer.into_inner()?;
-    draft.as_file().sync_all().map(|()| draft)
-}
-
-/// Fails now if `path` could not be written after a long computation.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let outcome = match fs::metadata(path) {
-        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(found) if !found.is_file() => Ok(()),
-        _ => draft_beside(path).map(drop),
-    };
-    // The cause itself would name the draft.
-    outcome.map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => Error::file("write", path, &io::Error::other("its folder does not exist")),
-        kind => Error::file("write", path, &kind.into()),
-    })
-}
-
-fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Made as any new file is, since a temporary file's own permissions would hide the result from others.
-    tempfile::Builder::new().prefix(".mexlab-draft-").make_in(folder, |draft| fs::File::create_new(draft))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_failed_write_keeps_the_old_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("result");
-        write_atomically(&path, |out| out.write_all(b"old")).unwrap();
-        let full_disk =
-            |out: &mut dyn Write| out.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into()));
-        assert!(write_atomically(&path, full_disk).is_err());
-        assert_eq!(read_string(&path).unwrap(), "old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
 
     #[test]
     fn compressed_text_goes_round_and_a_cut_one_is_refused() {
@@ -239,13 +165,5 @@ mod tests {
         assert!(read_string(file.path()).unwrap_err().to_string().contains("not a text file"));
         let small = Budget::new().with_memory_limit(10);
         assert!(read_within(file.path(), 2.0, &small).unwrap_err().to_string().contains("memory limit"));
-    }
-
-    #[test]
-    fn a_missing_folder_is_found_early() {
-        let folder = tempfile::tempdir().unwrap();
-        assert!(check_writable(&folder.path().join("new")).is_ok());
-        assert!(check_writable(&folder.path().join("missing/new")).is_err());
-        assert!(check_writable(folder.path()).is_err());
     }
 }

@@ -19,6 +19,8 @@ mod layout;
 pub mod linear;
 pub mod number;
 mod outcome;
+mod pipe;
+mod save;
 mod set;
 pub mod summary;
 pub mod table;

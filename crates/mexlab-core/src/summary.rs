@@ -32,6 +32,7 @@ impl Tally {
 }
 
 /// What the terms so far add up to.
+#[derive(Clone)]
 pub struct Summary<'a> {
     layout: &'a Layout,
     /// By nim-value.
@@ -91,6 +92,38 @@ impl<'a> Summary<'a> {
             self.last_p = last_losing(terms).map(|index| start + index as u64);
         }
         self.tally(start, terms, losing);
+    }
+
+    /// Whether all that is counted repeats with the terms. Digits and growth do not.
+    pub fn can_repeat(&self) -> bool {
+        self.digits.is_none() && self.growth.is_none()
+    }
+
+    /// Counts the terms since `earlier` another `times` times. They must be one `lap`: whole periods of the sequence,
+    /// and a multiple of the modulus in number.
+    pub fn repeat(&mut self, earlier: &Self, lap: u64, times: u64) {
+        let again = |count: &mut u64, before: u64| *count += (*count - before) * times;
+        let counted = |tally: Option<&Tally>| tally.map_or(0, |tally| tally.count);
+        if self.p_count > earlier.p_count {
+            self.last_p = self.last_p.map(|last| last + lap * times);
+        }
+        again(&mut self.p_count, earlier.p_count);
+        for (count, &before) in self.residues.iter_mut().zip(&earlier.residues) {
+            again(count, before);
+        }
+        for (value, tally) in self.small.iter_mut().enumerate() {
+            again(&mut tally.count, counted(earlier.small.get(value)));
+        }
+        for (value, tally) in &mut self.integers {
+            again(&mut tally.count, counted(earlier.integers.get(value)));
+        }
+        for (word, tally) in &mut self.words {
+            again(&mut tally.count, counted(earlier.words.get(word)));
+        }
+        if let Some((sum, _)) = &mut self.beyond {
+            let before = earlier.beyond.as_ref().map_or(IBig::ZERO, |(sum, _)| sum.clone());
+            *sum += (&*sum - before) * times;
+        }
     }
 
     fn tally(&mut self, start: u64, terms: Terms, losing: u64) {

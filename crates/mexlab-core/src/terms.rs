@@ -43,6 +43,21 @@ impl Terms<'_> {
         }
     }
 
+    /// Hands the terms to `visit` in blocks of at most `most`, which is not 0.
+    #[doc(hidden)]
+    pub fn in_blocks(self, most: usize, mut visit: impl FnMut(Terms) -> Result<()>) -> Result<()> {
+        match self {
+            _ if self.len() <= most => visit(self),
+            Self::Nimbers(values) => values.chunks(most).try_for_each(|block| visit(Terms::Nimbers(block))),
+            Self::Data(data) => data.chunks(most).try_for_each(|block| visit(Terms::Data(block))),
+            Self::Losing(words, len) => (0..len).step_by(most).try_for_each(|start| {
+                let end = len.min(start + most);
+                let block: Vec<u64> = (start..end).step_by(64).map(|bit| bits::word_at(words, bit)).collect();
+                visit(Terms::Losing(&block, end - start))
+            }),
+        }
+    }
+
     /// Appends the terms as numbers: the nim-values, or else 0 for P and 1 for anything else.
     #[doc(hidden)]
     pub fn append_to(self, numbers: &mut Vec<u32>) {

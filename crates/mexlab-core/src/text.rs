@@ -181,7 +181,7 @@ impl<'a> Text<'a> {
                 if open.pop().map(|(_, closer)| closer) != Some(letter) {
                     return Err(here.error(format!("`{letter}` has no opening bracket to match")));
                 }
-            } else if open.is_empty() && separators.contains(&letter) {
+            } else if open.is_empty() && separators.contains(&letter) && !is_drive_colon(self.as_str(), at) {
                 parts.push(self.slice(start..at).trim());
                 start = at + letter.len_utf8();
             }
@@ -258,6 +258,12 @@ impl<'a> Text<'a> {
     }
 }
 
+/// Whether the byte `at` is the colon of a path such as `@C:\moves.txt`.
+fn is_drive_colon(text: &str, at: usize) -> bool {
+    let around = at.checked_sub(2).and_then(|start| text.as_bytes().get(start..at + 2));
+    matches!(around, Some([b'@', drive, b':', b'\\' | b'/']) if drive.is_ascii_alphabetic())
+}
+
 fn closer_of(opener: char) -> Option<char> {
     match opener {
         '(' => Some(')'),
@@ -293,6 +299,13 @@ mod tests {
         assert_eq!(parts, ["(1,2)", "{3,[4,5]}", "6"]);
         assert!(source.text().inside_brackets().is_none());
         assert!(Source::new("(1,2]").text().split(&[',']).is_err());
+    }
+
+    #[test]
+    fn the_colon_of_a_drive_separates_nothing() {
+        let source = Source::new(r"@C:\left.txt:@d:/right.txt:@e:3");
+        let parts: Vec<&str> = source.text().split(&[':']).unwrap().into_iter().map(Text::as_str).collect();
+        assert_eq!(parts, [r"@C:\left.txt", "@d:/right.txt", "@e", "3"]);
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub mod finite;
 pub mod fox;
 pub mod genus;
 pub mod infinite;
+pub mod interval;
 mod kernel;
 pub mod mark;
 pub mod octal;

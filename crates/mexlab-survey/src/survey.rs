@@ -9,6 +9,7 @@ use std::{
 };
 
 use mexlab_core::{Budget, Error, Result, Task};
+use rayon::prelude::*;
 
 use crate::{Batch, Column, Family, Fate, Formula, Solver, Summary, Worker, batch::fixed_columns};
 
@@ -180,6 +181,51 @@ impl Survey {
         }
     }
 
+    /// The same, handing the cells of all rows to `list` in the family's order, a stretch at a time. After a stop,
+    /// the rows that were listed and summarised are the first ones, with no gap.
+    pub fn run_in_order(
+        &self,
+        storage: Option<&dyn Storage>,
+        budget: &Budget,
+        list: &mut dyn FnMut(&[i64]) -> Result<()>,
+    ) -> Result<(Summary, Option<Error>)> {
+        let task = budget.task("rulesets", Some(self.share()));
+        // A stored chunk is read or written whole. Otherwise a batch at a time keeps few rows waiting for their turn.
+        let (length, each) = if storage.is_some() { (self.chunk_size(), 1) } else { (BATCH, 4) };
+        let mut stretches = self.chunks().flat_map(|chunk| {
+            let members = self.members(chunk);
+            members
+                .clone()
+                .step_by(length as usize)
+                .map(move |start| (chunk, start..members.end.min(start + length)))
+        });
+        let work = |(chunk, members): (u64, Range<u64>)| {
+            let mut hand = Hand { listed: Some(Vec::new()), ..Hand::new(self, &task, budget) };
+            let done = hand.stretch(chunk, members, storage);
+            (hand.summary, hand.listed.unwrap_or_default(), done)
+        };
+        let mut total = Summary::new(self);
+        loop {
+            let round: Vec<_> = stretches.by_ref().take(each * rayon::current_num_threads()).collect();
+            if round.is_empty() {
+                return Ok((total, None));
+            }
+            for (summary, cells, done) in round.into_par_iter().map(work).collect::<Vec<_>>() {
+                list(&cells)?;
+                total = total.merge(summary, self);
+                match done.and_then(|()| budget.check_memory(self.bytes_of_rows(total.rows.len()))) {
+                    Err(stop) if stop.is_stop() => return Ok((total, Some(stop))),
+                    done => done?,
+                }
+            }
+        }
+    }
+
+    /// The memory that rows take while a summary keeps them and a picture is made of them.
+    fn bytes_of_rows(&self, rows: usize) -> usize {
+        rows * (8 * self.columns.len() + 64) * 4
+    }
+
     /// Solves one chunk and hands it to `storage`, for a survey that is spread over machines.
     pub fn run_chunk(&self, chunk: u64, storage: &dyn Storage, budget: &Budget) -> Result<()> {
         Hand::new(self, &budget.task("rulesets", Some(self.chunk_size())), budget).chunk(chunk, Some(storage))
@@ -197,6 +243,8 @@ struct Hand<'a> {
     late: Vec<&'a Formula>,
     batch: Batch,
     summary: Summary,
+    /// The cells of the rows so far, if they are to be listed.
+    listed: Option<Vec<i64>>,
 }
 
 impl<'a> Hand<'a> {
@@ -216,11 +264,17 @@ impl<'a> Hand<'a> {
             late,
             batch: Batch::new(survey.variables, survey.columns.len()),
             summary: Summary::new(survey),
+            listed: None,
         }
     }
 
     fn chunk(&mut self, chunk: u64, storage: Option<&dyn Storage>) -> Result<()> {
-        let (survey, members) = (self.survey, self.survey.members(chunk));
+        self.stretch(chunk, self.survey.members(chunk), storage)
+    }
+
+    /// Does some `members` of a chunk. With `storage` they must be all of them.
+    fn stretch(&mut self, chunk: u64, members: Range<u64>, storage: Option<&dyn Storage>) -> Result<()> {
+        let survey = self.survey;
         let stored = storage.map(|storage| storage.load(survey, chunk)).transpose()?.flatten();
         let mut known = stored.as_ref().map(|rows| rows.chunks_exact(1 + survey.columns.len()).peekable());
         let mut fresh = Vec::new();
@@ -247,9 +301,13 @@ impl<'a> Hand<'a> {
             }
             self.summary.add(survey, &self.batch)?;
             self.summary.visited += numbers.end - start;
-            self.budget.check_memory(
-                self.summary.rows.len() * (8 * survey.columns.len() + 64) * 4 * rayon::current_num_threads(),
-            )?;
+            if let Some(listed) = &mut self.listed {
+                let is_valid = |cells: &&[i64]| cells[survey.variables + 2] != Fate::Invalid as i64;
+                self.batch.rows().filter(is_valid).for_each(|cells| listed.extend_from_slice(cells));
+            }
+            let bytes =
+                survey.bytes_of_rows(self.summary.rows.len()) + 8 * self.listed.as_ref().map_or(0, Vec::len);
+            self.budget.check_memory(bytes * rayon::current_num_threads())?;
             // A stop is noticed before the next batch, so that a chunk that is finished gets saved.
             self.task.advance(numbers.end - start).ok();
         }

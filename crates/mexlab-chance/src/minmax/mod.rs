@@ -335,10 +335,12 @@ impl Curve {
                 // A round stretches an error by less than 2, so a bit for each is enough.
                 let point = 2 * self.game.rounds + POINT;
                 let start = (p * Fraction::from(UBig::ONE << point)).floor();
-                let round =
-                    |won: IBig, _| ((&won * ((IBig::from(2) << point) - &won)) >> point).pow(2) >> point;
-                ((0..self.game.rounds).fold(start, round) >> (point - POINT)).to_f64().value()
-                    / 2_f64.powi(POINT as i32)
+                let round = |won: IBig, done| {
+                    self.budget.check_every(64, done)?;
+                    Result::<IBig>::Ok(((&won * ((IBig::from(2) << point) - &won)) >> point).pow(2) >> point)
+                };
+                let won = (0..self.game.rounds).try_fold(start, round)?;
+                (won >> (point - POINT)).to_f64().value() / 2_f64.powi(POINT as i32)
             }
             Lattice => {
                 let (p, last) = (p.near(), self.counts.len() as i32 - 1);

@@ -3,13 +3,21 @@
 mod gaps;
 mod layout;
 
+use std::fmt::Write;
+
 use crate::{
-    IBig, Result, Source, Text, UBig,
+    Budget, IBig, Result, Source, Text, UBig,
     number::{LARGE_NUMBERS, thousands},
 };
 
 /// The most members that a set may list.
 const MAX_MEMBERS: usize = 20_000_000;
+
+/// About the bytes that a member takes while it is read and its game is built, besides its digits.
+const MEMBER_BYTES: f64 = 100.0;
+
+/// The members that are read between two looks at the budget.
+const STRIDE: usize = 1 << 16;
 
 const SEPARATORS: [char; 3] = [',', ';', '\n'];
 /// What Python, NumPy and R print round a list or a number.
@@ -54,10 +62,34 @@ impl Text<'_> {
         members.ok_or_else(|| self.error(format!("{what} is past the limit of {most}")))
     }
 
+    /// The ends of a set that is written as one range of positive integers.
+    pub fn range_ends(self) -> Option<(UBig, UBig)> {
+        let text = self.inside_brackets().unwrap_or(self);
+        let at = text.as_str().find("..")?;
+        let last = text.skip(at + 2 + usize::from(text.as_str()[at..].starts_with("..=")));
+        let [first, last] = [text.slice(0..at), last].map(|end| end.trim().positive("an end").ok());
+        first.zip(last).filter(|(first, last)| first <= last)
+    }
+
+    /// Whether this is one range with more members than could be listed, or than the memory limit has room for.
+    pub fn is_long_range(self) -> bool {
+        self.range_ends().is_some_and(|(first, last)| {
+            let steps = (&last - first).to_f64().value();
+            steps >= (MAX_MEMBERS / last.as_words().len()) as f64
+                || self.files().is_some_and(|budget| !budget.fits(steps * MEMBER_BYTES))
+        })
+    }
+
     fn members(self, what: &str, positive: bool) -> Result<Vec<UBig>> {
-        let mut reader = Reader { what, positive, members: Vec::new() };
+        let budget = self.files().cloned().unwrap_or_default();
+        let mut reader = Reader { what, positive, budget, members: Vec::new() };
         match self.named_table()? {
-            Some(source) => reader.file(source)?,
+            Some(source) => {
+                let words = source.text().as_str().as_bytes().split(|byte| b",; \t\n".contains(byte));
+                let count = words.filter(|word| !word.is_empty()).count();
+                reader.budget.admit(count as f64 * MEMBER_BYTES, format!("the list in {self}"))?;
+                reader.file(source)?
+            }
             None => reader.list(self)?,
         }
         Ok(reader.members)
@@ -66,17 +98,28 @@ impl Text<'_> {
 
 /// Increasing numbers between commas, with a run of four or more as a range.
 pub fn written_set(members: impl IntoIterator<Item = impl Into<UBig>>) -> String {
-    let members: Vec<UBig> = members.into_iter().map(Into::into).collect();
-    let runs = members.chunk_by(|below, above| below + 1_u8 == *above).map(|run| match run {
-        [first, _, _, .., last] => format!("{first}..{last}"),
-        _ => run.iter().map(UBig::to_string).collect::<Vec<_>>().join(","),
-    });
-    runs.collect::<Vec<_>>().join(",")
+    let mut members = members.into_iter().map(Into::<UBig>::into).peekable();
+    let mut text = String::new();
+    while let Some(first) = members.next() {
+        let mut more = 0_usize;
+        while members.next_if_eq(&(&first + (more + 1))).is_some() {
+            more += 1;
+        }
+        // Writing to a string cannot fail.
+        if more >= 3 {
+            write!(text, "{first}..{},", &first + more).ok();
+        } else {
+            (0..=more).try_for_each(|offset| write!(text, "{},", &first + offset)).ok();
+        }
+    }
+    text.pop();
+    text
 }
 
 struct Reader<'a> {
     what: &'a str,
     positive: bool,
+    budget: Budget,
     members: Vec<UBig>,
 }
 
@@ -115,6 +158,7 @@ impl Reader<'_> {
         let by_commas = text.as_str().contains([',', ';']);
         let mut items = Vec::new();
         for part in parts.into_iter().map(Text::unquoted).filter(|part| !part.is_empty()) {
+            self.budget.check_every(STRIDE, items.len())?;
             // Where only spaces separate the members, `10 -3` is two of them, and `10 - 3` is one.
             let words: Vec<Text> = part.split(&[' '])?.into_iter().filter(|word| !word.is_empty()).collect();
             let joined = |word: &Text| {
@@ -164,6 +208,7 @@ impl Reader<'_> {
                 format!("`{item}` is ambiguous: it looks like the thousands of the number before it");
             return Err(item.error(message).with_help(LARGE_NUMBERS));
         }
+        self.budget.check_every(STRIDE, self.members.len())?;
         self.members.push(self.number(item)?);
         Ok(())
     }
@@ -195,11 +240,18 @@ impl Reader<'_> {
         if first > last {
             return Err(place.error(format!("the range `{place}` is reversed: write its smaller end first")));
         }
+        let member_bytes = MEMBER_BYTES + 24.0 * last.as_words().len().saturating_sub(2) as f64;
         let room = MAX_MEMBERS.saturating_sub(self.members.len()) / last.as_words().len().max(1);
         let Some(steps) = usize::try_from((last - &first) / &step).ok().filter(|&steps| steps < room) else {
             return Err(place.error("this range takes the set past the limit of 20 million members"));
         };
-        self.members.extend((0..=steps).map(|count| &first + &step * count));
+        let bytes = (self.members.len() + steps) as f64 * member_bytes;
+        self.budget.admit(bytes, "the list of members").map_err(|error| place.locate(error))?;
+        self.members.reserve(steps + 1);
+        for count in 0..=steps {
+            self.budget.check_every(STRIDE, count)?;
+            self.members.push(&first + &step * count);
+        }
         Ok(())
     }
 }
@@ -313,6 +365,23 @@ mod tests {
         assert_eq!(read("1,3,...,7,8,...,10").unwrap(), [1, 3, 5, 7, 8, 9, 10]);
         assert_eq!(read("3, 1\\,200, 2{,}500, 4\u{202f}000").unwrap(), [3, 1200, 2500, 4000]);
         assert_eq!(["", "{}", "∅"].map(|typed| read(typed).unwrap().len()), [0; 3]);
+    }
+
+    #[test]
+    fn runs_of_four_are_written_as_ranges() {
+        assert_eq!(written_set([1_u8, 2, 3, 5, 6, 7, 8, 10]), "1,2,3,5..8,10");
+        assert_eq!(written_set([0_u8; 0]), "");
+    }
+
+    #[test]
+    fn only_a_lone_range_has_ends() {
+        let ends = |typed| Source::new(typed).text().range_ends();
+        for typed in ["3..10^2", "{3 .. 100}", "3..=100"] {
+            assert_eq!(ends(typed), Some((3_u8.into(), 100_u8.into())), "{typed}");
+        }
+        for typed in ["1,3..9", "3..9,20", "3..9 20", "1 3..9", "1..3:4", "1,...,9", "9..3", "0..3", "7"] {
+            assert_eq!(ends(typed), None, "{typed}");
+        }
     }
 
     #[test]

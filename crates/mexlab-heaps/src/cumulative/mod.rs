@@ -138,8 +138,13 @@ impl Cumulative {
 
     /// The places in [`Cumulative::moves`] of all best moves from `heap`.
     pub fn best_moves(&mut self, heap: &UBig, budget: &Budget) -> Result<Vec<usize>> {
+        // The closed form of 1 to m repeats from heap 0, so a small heap stands for one of many digits.
+        let period = 2_u8 * self.largest();
+        let is_reduced = self.method == Method::Formula && self.moves.len() != 2 && *heap > period;
+        let heap = &if is_reduced { heap % &period + period } else { heap.clone() };
         let (score, mut best) = (self.score(heap, budget)?, Vec::new());
         for place in 0..self.moves.partition_point(|(take, _)| take <= heap) {
+            budget.check_every(256, place)?;
             let (take, reward) = self.moves[place].clone();
             best.extend((reward - self.score(&(heap - take), budget)? == score).then_some(place));
         }

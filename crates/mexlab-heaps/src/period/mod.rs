@@ -93,12 +93,12 @@ pub fn search(
     let shape = walker.shape();
     let start = Tape::new(walker, budget)?;
     let resumed = checkpoint.as_ref().map(|checkpoint| checkpoint.load(shape)).transpose()?.flatten();
-    let mut state = resumed.unwrap_or_else(|| State {
-        snapshots: vec![start.clone()],
-        tape: start,
-        milestones: Vec::new(),
-        found: None,
-    });
+    let mut state = match resumed {
+        Some(state) => state,
+        None => {
+            State { snapshots: vec![start.copy(budget)?], tape: start, milestones: Vec::new(), found: None }
+        }
+    };
     let found = state.find_match(walker, limit, &mut checkpoint, budget);
     checkpoint.as_mut().map(|checkpoint| checkpoint.save(&state, shape)).transpose()?;
     match found.and_then(|found| state.cycle(walker, found, budget)) {

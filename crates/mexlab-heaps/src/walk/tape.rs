@@ -1,9 +1,26 @@
 //! The latest stretch of a walk.
 
+use std::ops::Range;
+
 use mexlab_core::{Budget, Result};
 
 use super::Walker;
 use crate::bits;
+
+/// The words that are laid out between two looks at the budget. Fresh memory takes about a second a gigabyte.
+const LAID_AT_ONCE: usize = 1 << 21;
+
+/// A plane of `len` words, of which `lay` appends each stretch.
+fn laid_out(len: usize, budget: &Budget, lay: impl Fn(&mut Vec<u64>, Range<usize>)) -> Result<Vec<u64>> {
+    let mut plane = Vec::with_capacity(len);
+    for start in (0..len).step_by(LAID_AT_ONCE) {
+        if start > 0 {
+            budget.check()?;
+        }
+        lay(&mut plane, start..len.min(start + LAID_AT_ONCE));
+    }
+    Ok(plane)
+}
 
 /// The last words of each plane. Places count bits from the start of the walk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,9 +35,17 @@ impl Tape {
     pub fn new(walker: &dyn Walker, budget: &Budget) -> Result<Self> {
         let shape = walker.shape();
         budget.admit(4.0 * shape.bytes(), "a window as long as the largest move")?;
-        let mut planes = vec![vec![0; shape.start()]; shape.planes];
+        let zeros = |_| laid_out(shape.start(), budget, |plane, words| plane.resize(words.end, 0));
+        let mut planes: Vec<Vec<u64>> = (0..shape.planes).map(zeros).collect::<Result<_>>()?;
         walker.start(&mut planes);
         Ok(Self { planes, end: shape.start() as u64 })
+    }
+
+    /// A clone that obeys the budget.
+    pub fn copy(&self, budget: &Budget) -> Result<Self> {
+        let copy =
+            |old: &Vec<u64>| laid_out(old.len(), budget, |new, words| new.extend_from_slice(&old[words]));
+        Ok(Self { planes: self.planes.iter().map(copy).collect::<Result<_>>()?, end: self.end })
     }
 
     /// The number of words that are no longer kept.

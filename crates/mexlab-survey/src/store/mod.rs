@@ -123,7 +123,12 @@ impl Folder {
             return Err(refusal(&objection));
         }
         manifest.adopt(survey);
-        Ok(Self { path: path.to_owned(), manifest })
+        let folder = Self { path: path.to_owned(), manifest };
+        // Readers of Parquet learn the columns from a part, so a survey of nothing has one with no rows.
+        if survey.count() == 0 && !folder.has(0)? {
+            folder.save(survey, 0, &[])?;
+        }
+        Ok(folder)
     }
 
     fn part_path(&self, chunk: u64) -> PathBuf {

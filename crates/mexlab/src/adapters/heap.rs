@@ -42,12 +42,14 @@ pub(crate) fn read_one_heap(position: &[Text], why: &str) -> Result<UBig> {
 }
 
 fn play(game: &impl HeapGame, heaps: &[UBig], request: &Request) -> Result<Verdict> {
-    let known = match game.decide(heaps, request.outcomes, &request.budget) {
+    let mut known = match game.decide(heaps, request.outcomes, &request.budget) {
         Ok(known) => known,
         Err(error) => return Ok(Verdict::new(Claim::stopped("search", error)?, heaps.to_vec())),
     };
+    let most = Verdict::most_moves(heaps, &request.budget);
+    known.value.all_moves &= known.value.moves.len() <= most;
+    known.value.moves.truncate(most);
     let decision = known.value.clone();
-    Verdict::admit(decision.moves.len(), heaps, &request.budget)?;
     let mut verdict = Verdict::of(known, heaps.to_vec(), |option| option.apply(heaps).into());
     verdict.word(&decision.moves, heaps);
     let several = decision.part_values.len() > 1;

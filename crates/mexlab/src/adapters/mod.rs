@@ -83,6 +83,7 @@ type List = Box<dyn Fn(&Layout, &Request, &mut Sink, &mut Remarks) -> Result<Cla
 type Check = Box<dyn Fn(&Layout) -> Result<()> + Send + Sync>;
 type Play = Box<dyn Fn(&[Text], &Request) -> Result<Verdict> + Send + Sync>;
 pub(crate) type Referee = Box<dyn Fn(&[UBig], Player, &Budget) -> Result<Vec<Vec<UBig>>> + Send + Sync>;
+type Options<G> = fn(&G, &[UBig], Player, &Budget) -> Result<Vec<Vec<UBig>>>;
 type Unfold = Box<dyn Fn(Text, &Budget) -> Result<Dag> + Send + Sync>;
 
 /// A game with whatever it can do.
@@ -93,6 +94,8 @@ pub(crate) struct Ruleset {
     pub solve: Option<Solve>,
     /// What can be listed, and how its terms are handed over. Where outcomes are asked for, nim-values will do.
     pub values: Option<(Domain, List)>,
+    /// Whether the period that `solve` finds is that of the listed numbers, or of the outcomes if those are asked for.
+    pub is_periodic: bool,
     /// Refuses a listing that lies outside the game.
     pub check: Option<Check>,
     /// The winner of a position.
@@ -157,6 +160,12 @@ impl<G: Send + Sync + 'static> Adapter<G> {
         self
     }
 
+    /// Lets a summary of many terms come from the period that `solve` finds.
+    pub fn periodic(mut self) -> Self {
+        self.ruleset.is_periodic = true;
+        self
+    }
+
     /// Changes what is listed.
     pub fn listing(mut self, change: impl FnOnce(&mut Domain)) -> Self {
         if let Some((domain, _)) = &mut self.ruleset.values {
@@ -196,7 +205,7 @@ impl<G: Send + Sync + 'static> Adapter<G> {
         })
     }
 
-    fn with_referee(mut self, options: fn(&G, &[UBig], Player, &Budget) -> Result<Vec<Vec<UBig>>>) -> Self {
+    fn with_referee(mut self, options: Options<G>) -> Self {
         let game = self.game.clone();
         self.ruleset.referee =
             Some(Box::new(move |position, mover, budget| options(&game, position, mover, budget)));

@@ -83,10 +83,12 @@ fn build(offers: Offers, form: Option<Text>, options: &Options) -> Result<Rulese
     let swapped = form.map_or(Ok(false), |form| form.choice("form", &[("number", false), ("set", true)]))?;
     let last = options.read(&HORIZON, |typed| typed.natural("a heap"))?.unwrap_or(1000_u32.into());
     let has_summary = !matches!(&offers, Offers::Family(family) if family.is_infinite());
+    let is_periodic = has_summary && matches!(offers, Offers::Family(_));
     let game = Comply { offers, swapped };
     let adapter = Adapter::new(game.to_string(), game)
         .with_values(Domain::range(Kind::Outcomes, 0), Comply::list)
         .with_play(play);
+    let adapter = if is_periodic { adapter.periodic() } else { adapter };
     Ok(if has_summary {
         adapter.with_summary(move |game, request| solve(game, &last, request))
     } else {

@@ -45,6 +45,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
             .with_summary(solve)
             .with_values(Domain::range(Kind::Scores, 0), list)
             .with_play(play)
+            .periodic()
             .done())
     },
 }];
@@ -108,12 +109,15 @@ fn play(game: &Mutex<Cumulative>, position: &[Text], request: &Request) -> Resul
     }
     let mut game = lock(game);
     let best = game.best_moves(&heap, &request.budget)?.into_iter().rev();
+    let most = Verdict::most_moves(std::slice::from_ref(&heap), &request.budget);
+    let all_moves = best.len() <= most;
     let moves: Vec<Move> =
-        best.map(|place| Move { heap: 0, leaves: vec![&heap - &game.moves()[place].0] }).collect();
+        best.take(most).map(|place| Move { heap: 0, leaves: vec![&heap - &game.moves()[place].0] }).collect();
     let too_long = || Facts::new().with("line", Datum::Null).shown_as("too long to follow");
     let mut verdict = Verdict {
         value: game.score(&heap, &request.budget)?.into(),
         moves: Moves::Impartial(moves.iter().map(|option| option.leaves.clone().into()).collect()),
+        all_moves,
         details: game.line(&heap, &request.budget)?.map_or_else(too_long, line_facts),
         ..Verdict::new(game.claim(), vec![heap.clone()])
     };

@@ -12,6 +12,7 @@ mod entailing;
 mod fox;
 mod grim;
 mod infinite;
+mod interval;
 mod mark;
 mod mum;
 mod nimstring;
@@ -35,6 +36,7 @@ use crate::{
 /// In the order of the catalogue.
 pub(crate) const FAMILIES: &[&[Entry]] = &[
     subtraction::ENTRIES,
+    interval::ENTRIES,
     partizan::ENTRIES,
     infinite::ENTRIES,
     vector::ENTRIES,
@@ -115,7 +117,11 @@ pub(crate) fn identify(text: Text<'_>) -> Result<(&'static Entry, Arguments<'_>)
 
 /// The entry that serves a set written with no name.
 fn bare_name(set: Text) -> &'static str {
-    if sides(set).is_some() { "partizan" } else { "sub" }
+    match sides(set) {
+        Some(_) => "partizan",
+        None if set.is_long_range() => "interval",
+        None => "sub",
+    }
 }
 
 /// The game that `typed` names, under normal play and with no flags.

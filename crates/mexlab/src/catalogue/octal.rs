@@ -89,6 +89,7 @@ fn build(rules: TakeAndBreak, options: &Options) -> Ruleset {
     heap::adapter(rules.to_string(), OctalGame::new(rules, misere))
         .listing(|domain| domain.kind = if options.has(&GENUS) { Kind::Genera } else { Kind::NimValues })
         .with_summary(if misere { solve_misere } else { solve_normal })
+        .periodic()
         .with_remarks(move |game, heaps, verdict, budget| {
             let genus = if misere && verdict.outcome.is_some() { game.genus(heaps, budget)? } else { None };
             Ok(Facts::new().with_some("genus", genus.map(|genus| genus.to_string())))

@@ -10,18 +10,20 @@ mod progress;
 mod prompt;
 mod repl;
 mod rows;
+mod signals;
 
 use std::{
     ffi::OsString,
-    io::{self, BufWriter, IsTerminal, Write},
+    io::{self, BufWriter, Write},
 };
 
-use mexlab_core::{Budget, Error, ErrorKind, Result, Status};
+use mexlab_core::{Error, ErrorKind, Result, Status};
 
-use self::{arguments::Request, listing::Format, output::Output, progress::Meter};
+use self::{arguments::Request, listing::Format, output::Output, progress::Meter, signals::Signals};
 use crate::{
-    Report, Stream,
+    Report, Stream, Survey,
     flags::{FORMAT, INTERACTIVE, PLOT},
+    report::aligned,
 };
 
 const CHECK_FAILED: u8 = 1;
@@ -31,44 +33,38 @@ const INTERRUPTED: u8 = 130;
 
 /// Runs the command with these arguments, of which the first is its own name, and gives its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = arguments::parse(arguments).and_then(|parsed| match parsed {
-        Ok(request) => in_pool(request),
-        Err(status) => Ok(status),
-    });
-    outcome.unwrap_or_else(|error| match error.kind() {
-        ErrorKind::ClosedPipe => 0,
-        kind => {
-            failure::show(&error);
-            match kind {
-                ErrorKind::Budget => OUT_OF_BUDGET,
-                ErrorKind::Interrupted => INTERRUPTED,
-                _ => BAD_INPUT,
-            }
-        }
-    })
+    let request = match arguments::parse(arguments) {
+        Ok(Ok(request)) => request,
+        Ok(Err(status)) => return status,
+        Err(error) => return failed(&error),
+    };
+    let is_prompt =
+        request.options.has(&INTERACTIVE) || request.command == "eval" && request.operands.is_empty();
+    let signals = Signals::watch(request.options.budget().clone(), is_prompt);
+    match in_pool(request).unwrap_or_else(|error| failed(&error)) {
+        INTERRUPTED => signals.end(),
+        status => status,
+    }
+}
+
+/// Shows an error, and gives its exit status.
+fn failed(error: &Error) -> u8 {
+    if error.kind() == ErrorKind::ClosedPipe {
+        return 0;
+    }
+    failure::show(error);
+    match error.kind() {
+        ErrorKind::Budget => OUT_OF_BUDGET,
+        ErrorKind::Interrupted => INTERRUPTED,
+        _ => BAD_INPUT,
+    }
 }
 
 /// Does the work inside a pool of the asked size, whose threads have room for deep input.
 fn in_pool(request: Request) -> Result<u8> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(request.threads).stack_size(32 << 20).build();
     let pool = pool.map_err(|cause| Error::input(format!("cannot start the threads: {cause}")))?;
-    stop_on_interrupt(request.options.budget().clone());
     pool.install(|| answer(request))
-}
-
-/// The first Ctrl-C asks for the partial answer, and the second ends the process.
-fn stop_on_interrupt(budget: Budget) {
-    let handler = move || {
-        if budget.is_interrupted() {
-            std::process::exit(INTERRUPTED.into());
-        }
-        budget.interrupt();
-        if io::stderr().is_terminal() {
-            writeln!(io::stderr(), "\nStopping. Ctrl-C again ends at once.").ok();
-        }
-    };
-    // With no handler Ctrl-C still ends the process, only without the partial answer.
-    ctrlc::set_handler(handler).ok();
 }
 
 fn answer(mut request: Request) -> Result<u8> {
@@ -84,9 +80,12 @@ fn answer(mut request: Request) -> Result<u8> {
     let plot = request.options.path(&PLOT);
     plot.map(mexlab_plot::check_path).transpose()?;
     let operands: Vec<&str> = request.operands.iter().map(String::as_str).collect();
+    let survey =
+        (request.command == "survey").then(|| Survey::new(operands[0], &request.options)).transpose()?;
     // Only a listing or a prompt ends with its reader. Otherwise a picture or an exit status is still owed.
-    let endless =
-        request.command == "values" && plot.is_none() || request.command == "eval" && operands.is_empty();
+    let endless = request.command == "values" && plot.is_none()
+        || request.command == "eval" && operands.is_empty()
+        || survey.as_ref().is_some_and(Survey::only_lists);
     let mut out = BufWriter::with_capacity(1 << 16, Output::new(!endless));
 
     let report = match request.command.as_str() {
@@ -103,7 +102,13 @@ fn answer(mut request: Request) -> Result<u8> {
             listing::write(&stream, format, &meter, &mut out)?
         }
         command => {
-            let report = crate::run(command, &operands, &request.options)?;
+            let report = match &survey {
+                Some(survey) => survey.run_into(&mut |rows| {
+                    meter.clear();
+                    Ok(out.write_all(rows.as_bytes()).and_then(|()| out.flush())?)
+                })?,
+                None => crate::run(command, &operands, &request.options)?,
+            };
             meter.clear();
             write_report(&report, request.json, &mut out)?;
             report
@@ -118,16 +123,20 @@ fn answer(mut request: Request) -> Result<u8> {
         _ => {}
     }
     flushed?;
-    Ok(match report.claim.status {
-        Status::Unknown if budget.is_interrupted() => INTERRUPTED,
+    Ok(match report.is_complete() {
+        false if budget.is_interrupted() => INTERRUPTED,
         _ if !report.passed => CHECK_FAILED,
-        Status::Unknown => OUT_OF_BUDGET,
-        _ => 0,
+        false => OUT_OF_BUDGET,
+        true => 0,
     })
 }
 
 fn write_report(report: &Report, json: bool, out: &mut dyn Write) -> io::Result<()> {
     if !json {
+        // A format of its own has no place for a status, and an early end must be said.
+        if report.document.is_some() && !report.is_complete() {
+            io::stderr().write_all(aligned(&report.claim.facts()).as_bytes()).ok();
+        }
         return write!(out, "{report}");
     }
     serde_json::to_writer(&mut *out, &report.all_facts())?;

@@ -60,7 +60,7 @@ impl Calculator {
 
     /// All that is known of an expression.
     pub fn evaluate(&mut self, expression: &str) -> Result<Report> {
-        match read(expression) {
+        match read(expression, self.0.games().budget()) {
             Ok(source) => self.0.evaluate(source.text()).map(report),
             Err(error) => Answer::stopped(error).map(report),
         }
@@ -77,7 +77,8 @@ impl Calculator {
 
     /// The value of an expression, or the verdict on a comparison, in one line.
     pub fn briefly(&mut self, expression: &str) -> Result<String> {
-        self.0.briefly(read(expression)?.text())
+        let source = read(expression, self.0.games().budget())?;
+        self.0.briefly(source.text())
     }
 
     /// The variables with their values, by name.
@@ -87,11 +88,11 @@ impl Calculator {
 }
 
 /// The expression itself, or the content of `@FILE`, or standard input for `-`.
-fn read(expression: &str) -> Result<Source> {
+fn read(expression: &str, budget: &Budget) -> Result<Source> {
     let typed = expression.trim();
     match typed.strip_prefix('@').or((typed == "-").then_some(typed)) {
-        Some(path) => file::read(path.as_ref()),
-        None => Ok(mexlab_calculator::typed_source(typed).with_files(&Budget::new())),
+        Some(path) => file::read(path.as_ref(), budget),
+        None => Ok(mexlab_calculator::typed_source(typed).with_files(budget)),
     }
 }
 
@@ -105,7 +106,7 @@ impl Value {
     /// A value carries no status, so a heap whose value is not proved is refused.
     pub fn parse(expression: &str, budget: &Budget) -> Result<Self> {
         let Calculator(mut calculator) = Calculator::new(&Options::new().within(budget.clone()))?;
-        match calculator.calculate(read(expression)?.text())? {
+        match calculator.calculate(read(expression, budget)?.text())? {
             Calculated::Game(position, value) if position.claim.status == Status::Proved => {
                 Self::taken(calculator.games(), value)
             }

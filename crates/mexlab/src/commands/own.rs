@@ -68,7 +68,13 @@ impl<'a, P: Clone + Into<Datum>> OwnGame<'a, P> {
             self.rules.list(&position_of, &selection.layout, label.misere, options.budget(), sink)
         };
         let mut terms = Vec::new();
-        let report = selection.run(&label, None, list, values::gathering(&mut terms, options.budget()))?;
+        let report = selection.run(
+            &label,
+            None,
+            options.budget(),
+            list,
+            values::gathering(&mut terms, options.budget()),
+        )?;
         Ok(Listing { layout: selection.layout, terms, report })
     }
 

@@ -48,13 +48,13 @@ fn read_game(typed: &str, options: &Options) -> Result<Matrix> {
     // A set holds no 0 and no colon, so only a matrix of nothing but 1s could pass for one.
     let is_matrix = match path {
         Some(path) => {
-            let content = file::read(path.as_ref())?;
+            let content = file::read(path.as_ref(), options.budget())?;
             !is_set() || content.text().lines().count() > 1 && Matrix::read(content.text()).is_ok()
         }
         None => typed == "-" || !is_set() && (Path::new(typed).exists() || has_extension(typed)),
     };
     if is_matrix {
-        return Matrix::read(file::read(path.unwrap_or(typed).as_ref())?.text());
+        return Matrix::read(file::read(path.unwrap_or(typed).as_ref(), options.budget())?.text());
     }
     if path.is_none() && text.as_str().contains(':') {
         return Matrix::read(text);

@@ -5,7 +5,7 @@ pub(crate) mod verdict;
 
 use std::fmt;
 
-use mexlab_core::{Claim, Datum, Fact, Facts};
+use mexlab_core::{Claim, Datum, Fact, Facts, Status};
 use mexlab_plot::Figure;
 use textwrap::{WordSeparator::AsciiSpace, WordSplitter::NoHyphenation};
 
@@ -62,11 +62,18 @@ pub struct Report {
     pub figure: Option<Figure>,
     /// Text in a format of its own, which the terminal shows in place of the facts.
     pub document: Option<String>,
+    /// Whether something that was asked for beside the main answer ran out of budget.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Report {
     pub(crate) fn new(claim: Claim, facts: Facts) -> Self {
-        Self { claim, facts, passed: true, figure: None, document: None }
+        Self { claim, facts, passed: true, figure: None, document: None, is_cut_short: false }
+    }
+
+    /// Whether all that was asked for is answered.
+    pub fn is_complete(&self) -> bool {
+        self.claim.status != Status::Unknown && !self.is_cut_short
     }
 
     /// The value under a JSON key.

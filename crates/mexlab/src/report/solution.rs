@@ -49,12 +49,22 @@ pub struct Solution {
     pub figure: Option<Figure>,
     /// The period in a form that can be checked, where there is one.
     pub(crate) certificate: Option<Certificate>,
+    /// Whether a further answer ran out of budget.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Solution {
     /// The answer for a game that has no sequence.
     pub(crate) fn new(claim: Claim, details: Facts) -> Self {
-        Self { ruleset: String::new(), claim, periodicity: None, details, figure: None, certificate: None }
+        Self {
+            ruleset: String::new(),
+            claim,
+            periodicity: None,
+            details,
+            figure: None,
+            certificate: None,
+            is_cut_short: false,
+        }
     }
 
     pub(crate) fn periodic(claim: Claim, periodicity: Periodicity, details: Facts) -> Self {
@@ -83,6 +93,10 @@ impl Solution {
         if known.claim.status != self.claim.status {
             self.details = self.details.with(format!("{key}_status"), known.claim.status.to_string());
         }
+        if known.claim.status == Status::Unknown {
+            self.details = self.details.with_some("stopped", known.claim.note);
+            self.is_cut_short = true;
+        }
         Ok(self)
     }
 
@@ -108,6 +122,10 @@ impl From<Solution> for Report {
             facts = if found { facts } else { facts.shown_as(none) };
             facts = facts.with("preperiod", preperiod).hidden_if(!found);
         }
-        Self { figure: solution.figure, ..Self::new(solution.claim, facts.and(solution.details)) }
+        Self {
+            figure: solution.figure,
+            is_cut_short: solution.is_cut_short,
+            ..Self::new(solution.claim, facts.and(solution.details))
+        }
     }
 }

@@ -9,6 +9,9 @@ use super::Report;
 /// The terminal shows no more winning moves than this.
 const MOVES_SHOWN: usize = 12;
 
+/// The memory that the winning moves of a sum may take, however much there is.
+const MOVE_LIST_BYTES: u64 = 1 << 28;
+
 /// The winning moves, each as the position that it reaches.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -99,6 +102,13 @@ impl Verdict {
     pub(crate) fn admit(moves: usize, heaps: &[UBig], budget: &Budget) -> Result<()> {
         let bytes: usize = heaps.iter().map(|heap| 48 + 8 * heap.as_words().len()).sum();
         budget.admit(moves as f64 * bytes as f64, "the list of winning moves")
+    }
+
+    /// How many moves in a sum of `heaps` are written out. Each is a whole position, so a long sum has room for few.
+    pub(crate) fn most_moves(heaps: &[UBig], budget: &Budget) -> usize {
+        let each: usize = heaps.iter().map(|heap| 48 + 8 * heap.as_words().len()).sum();
+        let room = MOVE_LIST_BYTES.min(budget.memory_limit() / 8);
+        (room as usize / each.max(1)).max(1)
     }
 
     /// Words the moves of one player in a sum of `heaps`.

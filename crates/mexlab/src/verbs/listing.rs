@@ -1,7 +1,7 @@
 //! `values`: the terms go by once, and are passed on, sifted or counted, and perhaps drawn.
 
 use mexlab_core::{
-    Claim, Facts, Kind, Layout, Result, Sink, Terms, UBig,
+    Budget, Claim, Facts, Kind, Layout, Result, Sink, Terms, UBig,
     summary::{Breakdown, Summary},
 };
 use mexlab_plot::{Picture, summary_figure};
@@ -45,11 +45,23 @@ impl Selection {
         Facts::new().with("ruleset", label.name.clone()).and(label.conventions()).and(self.layout.facts())
     }
 
+    /// How many terms to take between two looks at the budget. A solver does not know what its terms cost here:
+    /// to write out a heap, or to find its digits, takes about the square of its length.
+    fn block_length(&self) -> usize {
+        let words = self.layout.first.iter().map(|heap| heap.as_words().len()).max().unwrap_or(0);
+        match self.selected {
+            Selected::Summary(Breakdown { modulus: None, base: None }) => usize::MAX,
+            _ if words <= 2 => usize::MAX,
+            _ => ((1 << 20) / (words * words)).max(1),
+        }
+    }
+
     /// Has `list` compute the terms, and hands what is selected to `sink`. A picture is wrapped at `period`.
     pub fn run(
         &self,
         label: &Label,
         period: Option<UBig>,
+        budget: &Budget,
         list: impl FnOnce(&mut Sink, &mut Remarks) -> Result<Claim>,
         mut sink: impl FnMut(Terms) -> Result<()>,
     ) -> Result<Report> {
@@ -62,8 +74,7 @@ impl Selection {
         let mut remarks = Remarks::default();
         let mut packed = Vec::new();
         let mut done = 0;
-        let mut take = |terms: Terms| {
-            let terms = layout.conform(terms, &mut packed);
+        let mut take_block = |terms: Terms| {
             picture.iter_mut().for_each(|picture| picture.add(done, terms));
             match &self.selected {
                 Selected::All => sink(terms)?,
@@ -72,6 +83,16 @@ impl Selection {
             }
             done += terms.len() as u64;
             Ok(())
+        };
+        let most = self.block_length();
+        let mut take = |terms: Terms| {
+            let mut is_first = true;
+            layout.conform(terms, &mut packed).in_blocks(most, |block| {
+                if !std::mem::take(&mut is_first) {
+                    budget.check()?;
+                }
+                take_block(block)
+            })
         };
         let claim = list(&mut take, &mut remarks).or_else(|error| Claim::stopped("table", error))?;
 

@@ -2,6 +2,7 @@
 
 mod filter;
 mod listing;
+pub(crate) mod periodic;
 
 use std::time::Duration;
 
@@ -43,7 +44,7 @@ fn picture_of(game: &Ruleset, solution: &Solution, request: &Request) -> Result<
     let layout = Layout::between(kind, vec![domain.least.into()], &[last])?;
     let selection = Selection { layout, selected: Selected::All, plot: true, grows: false };
     let list = |sink: &mut Sink, remarks: &mut Remarks| list(&selection.layout, request, sink, remarks);
-    Ok(selection.run(&game.label, solution.period().cloned(), list, |_| Ok(()))?.figure)
+    Ok(selection.run(&game.label, solution.period().cloned(), &request.budget, list, |_| Ok(()))?.figure)
 }
 
 /// The period at which to wrap a picture, if a moment's search finds one.

@@ -1,8 +1,10 @@
 //! Input past a limit is refused, and work that would never end obeys its budget.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use crate::support::{assert_answer, assert_refused, run};
+use crate::support::{assert_answer, assert_refused, json, run, run_in};
 
 #[test]
 fn what_is_past_a_limit_is_refused() {
@@ -16,6 +18,8 @@ fn what_is_past_a_limit_is_refused() {
         "survey subsets --max 500",
         "solve 'first(1e6, fox)'",
         "play 1,2 0..1e6",
+        "survey a,b,c --max 3000 --top 1000000 --memory-limit 200M",
+        "values 1,3,...,19999999 --to 10 --memory-limit 200M",
         "quantum '16777216: 0' --memory-limit 1M",
     ] {
         assert_refused(command, "limit");
@@ -29,8 +33,65 @@ fn long_work_stops_at_its_time_limit() {
         "play kayles 1..1e4 --misere",
         "survey 'octal(0.a)' --max 1e6",
         "survey 'first(k,squares)' --max 1e6",
+        "survey a,b,c --max 1000 --format csv",
+        "solve squares --nth 1e9",
+        "chance minmax AB --rounds 10000 --p 0.38 --plot p.png",
+        "values 2,5,7 --from 10^99999 --to 10^99999+10^5 --format csv",
     ] {
-        assert_eq!(run(&format!("{command} --time-limit 50ms")).status, 3, "{command}");
+        let run = run(&format!("{command} --time-limit 50ms"));
+        assert_eq!(run.status, 3, "{command}");
+        assert!((run.out + &run.err).contains("time limit"), "{command}");
+    }
+}
+
+#[test]
+fn reading_counts_against_the_limits() {
+    let script: String = (1..100_000).map(|at| format!("let g{at} = {at};\n")).collect();
+    for (command, input) in [("solve -", "1,".repeat(1 << 20)), ("eval -", script + "0")] {
+        for (limit, says) in [("--memory-limit 20M", "memory limit"), ("--time-limit 0", "time limit")] {
+            let run = run_in(Path::new("."), &format!("{command} {limit}"), &input);
+            assert!(run.status > 1 && (run.out + &run.err).contains(says), "{command} {limit}");
+        }
+    }
+}
+
+#[test]
+fn long_ranges_and_long_sums_are_answered() {
+    assert_answer("solve 10^8..10^9", json!({"period": 1_100_000_000, "preperiod": 0}));
+    assert_answer("values 2..20000000 --to 5 --memory-limit 200M", json!({"values": [0, 0, 1, 1, 2, 2]}));
+    assert_answer(
+        "play 'cumulative(1..10000)' 10^9999 --memory-limit 20M",
+        json!({"value": 0, "all_moves": false}),
+    );
+    let run = run_in(Path::new("."), "play 1 - --json --memory-limit 200M", &"1\n".repeat(200_001));
+    let answer: Value = serde_json::from_str(&run.out).expect(&run.err);
+    assert_eq!((&answer["value"], &answer["all_moves"]), (&json!(1), &json!(false)));
+    assert_eq!(answer["moves"][0][0], 0);
+}
+
+#[test]
+fn a_summary_from_the_period_equals_one_that_is_counted() {
+    assert_answer(
+        "values 'octal(0.07)' --from 1 --to 1e18 --summary",
+        json!({"p_count": "147058823529411768"}),
+    );
+    for listing in [
+        "kayles --modulus 7",
+        "'octal(0.07)' --from 40 --outcomes --modulus 4",
+        "'octal(0.07)' --from 1000",
+        "'cumulative(5,7)' --from 3",
+        "'comply({1,3},{2,5},{4})' --modulus 3",
+        "1,3:2,3 --outcomes",
+        "2,3:1,6 --outcomes --from 2",
+        "'interval(3..11)' --misere",
+    ] {
+        let by_period = json(&format!("values {listing} --to 1050001 --summary"));
+        // Digits do not repeat, so with them every term is counted.
+        let counted = json(&format!("values {listing} --to 1050001 --summary --base 1000"));
+        for key in ["count", "p_count", "last_p", "max", "sum", "histogram", "first", "residues"] {
+            assert_eq!(by_period[key], counted[key], "`{key}` of {listing}");
+        }
+        assert_answer(&format!("values {listing} --to 1e18 --summary"), json!({"status": "proved"}));
     }
 }
 
@@ -41,7 +102,7 @@ fn a_stopped_listing_names_the_method_that_ran() {
         ("fox", "beatty"),
         ("'allbut(2)'", "window"),
         ("1,3:2,3", "canonical-form"),
-        ("1,3:2,3 --outcomes", "bit-parallel"),
+        ("1,3:2,3 --outcomes --base 2", "bit-parallel"),
         ("mark", "closed-form"),
     ] {
         let run = run(&format!("values {listing} --to 1e15 --summary --time-limit 50ms --json"));

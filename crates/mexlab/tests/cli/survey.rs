@@ -215,3 +215,24 @@ fn nothing_is_proved_of_no_ruleset() {
         answer_in(Path::new("."), "survey a,b --max 9 --where 'a > b' --check 'period == 1'");
     assert_eq!((status, &empty["status"]), (3, &json!("unknown")));
 }
+
+#[test]
+fn csv_keeps_its_order_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows =
+        |flags: &str| run_in(folder.path(), &format!("survey a,b,c --max 30 --format csv {flags}"), "").out;
+    let alone = rows("--threads 1");
+    assert_eq!(alone.lines().count(), 1 + 4060);
+    for flags in ["--threads 5", "--threads 3 --out rows", "--out rows"] {
+        assert_eq!(rows(flags), alone, "{flags}");
+    }
+}
+
+#[test]
+fn an_idle_shard_says_so_and_an_empty_survey_has_a_part() {
+    let note = "this shard has nothing to do: the last part goes to shard 2";
+    assert_answer("survey a,b --max 8 --shard 3/100", json!({"rulesets": 0, "note": note}));
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "survey a,b,c --max 2 --out rows", "");
+    assert!(folder.path().join("rows/part-000000.parquet").exists());
+}

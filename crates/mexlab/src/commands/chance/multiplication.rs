@@ -67,7 +67,9 @@ fn run(options: &Options, report: &mut Report) -> Result<()> {
         )?;
         let table = match options.need(&GROUP, Table::named)? {
             Some(table) => table,
-            None => Table::read(file::read(name.strip_prefix('@').unwrap_or(name).as_ref())?.text())?,
+            None => Table::read(
+                file::read(name.strip_prefix('@').unwrap_or(name).as_ref(), options.budget())?.text(),
+            )?,
         };
         let group = table.is_group();
         report.claim = Claim::proved(if group { "uniform" } else { "matrix" });

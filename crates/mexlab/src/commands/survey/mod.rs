@@ -17,6 +17,12 @@ use crate::{
     flags::{FORMAT, Flag, MISERE, OUTCOMES, PLOT},
 };
 
+/// About the memory that one cell of a record takes in a report.
+const RECORD_CELL_BYTES: f64 = 200.0;
+
+/// The rows that are written as CSV at once.
+const ROWS_AT_ONCE: usize = 1 << 14;
+
 const MAX: Flag = Flag::valued("max", "M", "The largest move");
 const RANGE: Flag = Flag::valued("range", "a=1..50", "Narrow one variable").repeating();
 const START: Flag = Flag::valued("start", "all", "Survey every starting pattern of one fixed set");
@@ -108,7 +114,9 @@ impl Survey {
         let colour = picture::colouring(&engine, &read.pinned, options)?;
         engine.extras = colour.iter().flat_map(Formula::uses).collect();
         let csv = options.choice(&CSV, &[("text", false), ("csv", true)])?.unwrap_or(false);
-        engine.keeps_rows = csv || colour.is_some();
+        engine.keeps_rows = colour.is_some();
+        let cells = engine.share().min(engine.top as u64) as f64 * columns.len() as f64;
+        options.budget().admit(cells * RECORD_CELL_BYTES, "the list of records")?;
 
         let filters: Vec<String> =
             engine.filters.iter().map(|filter| filter.as_str().replace(' ', "")).collect();
@@ -123,10 +131,41 @@ impl Survey {
 
     /// Solves whatever the folder lacks, and summarises all.
     pub fn run(&self) -> Result<Report> {
+        let mut document = String::new();
+        let report = self.run_into(&mut |rows| {
+            self.options.budget().admit(2.0 * (document.len() + rows.len()) as f64, "the CSV of all rows")?;
+            document += rows;
+            Ok(())
+        })?;
+        Ok(Report { document: self.csv.then_some(document), ..report })
+    }
+
+    /// Whether the rows are all that is owed, so that the work may end with their reader.
+    #[cfg(feature = "cli")]
+    pub(crate) fn only_lists(&self) -> bool {
+        self.csv && self.colour.is_none() && self.folder.is_none() && self.engine.checks.is_empty()
+    }
+
+    /// The same as [`Survey::run`], but CSV goes to `write` as it comes, and leaves the report's document empty.
+    pub(crate) fn run_into(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<Report> {
+        let (engine, budget) = (&self.engine, self.options.budget());
         let storage = self.folder.as_ref().map(|folder| folder as &dyn Storage);
-        let (summary, stop) = self.engine.run(storage, self.options.budget())?;
+        let (summary, stop) = if self.csv {
+            write(&report::csv_heading(engine))?;
+            engine.run_in_order(storage, budget, &mut |cells| {
+                let mut blocks = cells.chunks(ROWS_AT_ONCE * engine.columns().len());
+                blocks.try_for_each(|cells| write(&report::csv_rows(engine, cells)?))
+            })?
+        } else {
+            engine.run(storage, budget)?
+        };
         let mut report = report::of(self, &summary, stop)?;
-        report.document = self.csv.then(|| report::csv(&self.engine, &summary)).transpose()?;
+        if engine.share() == 0 && engine.count() > 0 {
+            let parts = engine.count().div_ceil(engine.chunk_size());
+            report.claim.note =
+                Some(format!("this shard has nothing to do: the last part goes to shard {parts}"));
+        }
+        report.document = self.csv.then(String::new);
         report.figure =
             self.colour.as_ref().map(|colour| picture::map(self, colour, &summary)).transpose()?;
         Ok(report)

@@ -124,22 +124,27 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
     Ok(Report { passed: summary.counterexamples == 0, ..Report::new(claim, facts) })
 }
 
-pub(super) fn csv(engine: &mexlab_survey::Survey, summary: &Summary) -> Result<String> {
-    let columns: Vec<usize> = (0..engine.columns().len()).filter(|&column| engine.computes(column)).collect();
+/// The columns that have values.
+fn computed(engine: &mexlab_survey::Survey) -> Vec<usize> {
+    (0..engine.columns().len()).filter(|&column| engine.computes(column)).collect()
+}
+
+pub(super) fn csv_heading(engine: &mexlab_survey::Survey) -> String {
+    let names = computed(engine).into_iter().map(|at| engine.columns()[at].name.as_str());
+    ["ruleset"].into_iter().chain(names).collect::<Vec<_>>().join(",") + "\n"
+}
+
+/// The lines of some rows, whose `cells` stand one row after another.
+pub(super) fn csv_rows(engine: &mexlab_survey::Survey, cells: &[i64]) -> Result<String> {
+    let columns = computed(engine);
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let header = columns.iter().map(|&at| engine.columns()[at].name.clone());
-    writer.write_record(["ruleset".to_owned()].into_iter().chain(header)).map_err(std::io::Error::from)?;
-    for row in &summary.rows {
-        let cell = |&at: &usize| {
-            if row.cells[at] == NULL {
-                String::new()
-            } else {
-                engine.columns()[at].datum(row.cells[at]).to_string()
-            }
+    for row in cells.chunks_exact(engine.columns().len()) {
+        let cell = |&at: &usize| match row[at] {
+            NULL => String::new(),
+            cell => engine.columns()[at].datum(cell).to_string(),
         };
-        writer
-            .write_record([engine.name(&row.cells)].into_iter().chain(columns.iter().map(cell)))
-            .map_err(std::io::Error::from)?;
+        let record = [engine.name(row)].into_iter().chain(columns.iter().map(cell));
+        writer.write_record(record).map_err(std::io::Error::from)?;
     }
     writer.flush()?;
     Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())
