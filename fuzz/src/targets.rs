@@ -150,5 +150,5 @@ pub const TARGETS: &[(&str, Inputs)] = &[
             ("verify input", &[CERTIFICATE]),
         ]),
     ),
-    ("command", Inputs::Lines(&["chance", "arena", "dag", "quantum", "deadend", "games"])),
+    ("command", Inputs::Lines(&["chance", "arena", "dag", "quantum", "deadend", "games", "prove"])),
 ];

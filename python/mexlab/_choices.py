@@ -10,6 +10,7 @@ _ALGORITHMS = "auto zielonka pp pp+ dp tl rtl all"
 # By command and flag. A test compares each list with the choices that the command itself names.
 WORDS = {
     ("eval", "format"): "text slashes latex",
+    ("prove", "format"): "text latex",
     ("survey", "format"): "text csv",
     ("survey", "start"): "all",
     ("quantum", "method"): "auto classical grover exact",

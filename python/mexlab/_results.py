@@ -146,6 +146,7 @@ class Solution(Report):
     atomic_weight: dict[str, Any]
     beta: str
     bipartite: bool
+    blocks: str
     bound: float
     cells: list[list[int]]
     certificate: str

@@ -9,6 +9,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ._results import Listing, Outcome, Report, Solution, Status, Survey, Verdict
+from ._theorem import Case as Case
+from ._theorem import Theorem as Theorem
 
 if TYPE_CHECKING:
     from ._game import Game
@@ -54,6 +56,7 @@ class Expansion(Report):
 class Verification(Report):
     """The verdict on a certificate."""
 
+    case_count: int
     flaw: str
     misere: bool
     period: int
@@ -62,6 +65,8 @@ class Verification(Report):
     sequence: str
     start: str
     valid: bool | None
+    where: list[str]
+    whole: bool
 
 
 class Quantum(Report):
@@ -364,6 +369,7 @@ _BY_COMMAND: dict[str, type[Report]] = {
     "play": Verdict,
     "survey": Survey,
     "eval": Evaluation,
+    "prove": Theorem,
     "expand": Expansion,
     "verify": Verification,
     "quantum": Quantum,

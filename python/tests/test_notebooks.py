@@ -10,7 +10,12 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.mark.parametrize(
     ("name", "shows"),
-    [("additive", "quadratic"), ("partizan", "strong-left"), ("euler-310", "2586528661783")],
+    [
+        ("additive", "quadratic"),
+        ("partizan", "strong-left"),
+        ("euler-310", "2586528661783"),
+        ("theorems", "every member"),
+    ],
 )
 def test_a_notebook_runs(name, shows, tmp_path):
     notebook = nbformat.read(ROOT / "python" / "notebooks" / f"{name}.ipynb", as_version=4)

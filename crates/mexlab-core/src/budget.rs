@@ -106,6 +106,17 @@ impl Budget {
         Self { time: sooner.or_else(|| Some((Instant::now(), limit))), ..self.clone() }
     }
 
+    /// The same, but over once this share of the time that is left has passed.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn share(&self, share: f64) -> Self {
+        let earlier = |(start, limit): (Instant, Duration)| {
+            let left = limit.saturating_sub(start.elapsed());
+            (start.checked_sub(left.mul_f64(1.0 - share)).unwrap_or(start), limit)
+        };
+        Self { time: self.time.map(earlier), ..self.clone() }
+    }
+
     /// The same with no time limit, for the short work that rounds off an answer already found.
     #[must_use]
     #[doc(hidden)]

@@ -158,6 +158,17 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// Takes all `count` places of one term at once, given the first and the last. Residues and digits are not kept.
+    pub fn add_all(&mut self, term: Datum, count: u64, [first, last]: [u64; 2]) {
+        if is_losing(&term) {
+            (self.p_count, self.last_p) = (count, Some(last));
+        }
+        match term {
+            Datum::Integer(value) => self.integers.insert(value, Tally { count, first }),
+            word => self.words.insert(word.to_string(), Tally { count, first }),
+        };
+    }
+
     fn tally_number(&mut self, value: IBig, index: u64) {
         if self.integers.len() < MOST_ENTRIES || self.integers.contains_key(&value) {
             return self.integers.entry(value).or_default().add(1, || index);

@@ -136,13 +136,11 @@ impl fmt::Display for Interval {
 
 #[cfg(test)]
 mod tests {
+    use mexlab_checker::Sequence;
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{
-        certificate::Sequence,
-        finite::{Method, Subtraction},
-    };
+    use crate::finite::{Method, Subtraction};
 
     proptest! {
         #[test]

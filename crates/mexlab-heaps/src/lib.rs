@@ -8,7 +8,6 @@ compile_error!("the kernels read packed bits as bytes, which needs a little-endi
 pub mod allbut;
 
 pub mod bulk;
-pub mod certificate;
 pub mod comply;
 pub mod cumulative;
 pub mod entailing;
@@ -23,6 +22,7 @@ pub mod octal;
 pub mod partizan;
 pub mod period;
 pub mod quantum;
+mod race;
 mod splits;
 pub mod stream;
 pub mod sum;

@@ -4,8 +4,9 @@
 
 use std::{hint::black_box, path::Path, time::Instant};
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Result};
-use mexlab_heaps::{certificate::Sequence, finite::Subtraction, walk};
+use mexlab_heaps::{finite::Subtraction, walk};
 use mexlab_plot::{Axis, Figure, Panel, Series};
 
 /// The label of an axis, its ends, and the set at each place on it.

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Claim, IBig, Result, UBig, number::gcd};
-use mexlab_heaps::{certificate::Sequence, finite::Subtraction};
+use mexlab_heaps::finite::Subtraction;
 
 use super::{Vector, tuple};
 use crate::grid::Position;

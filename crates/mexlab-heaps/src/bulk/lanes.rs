@@ -20,14 +20,11 @@
 use std::cell::Cell;
 
 use fearless_simd::{Level, Simd, dispatch, mask16x32, prelude::*, u16x32, u64x8};
+use mexlab_checker::{Boundary, Sequence};
 use mexlab_core::{Budget, Result};
 
 use super::{Found, Question};
-use crate::{
-    bits,
-    certificate::{Boundary, Sequence},
-    kernel::abreast::Row,
-};
+use crate::{bits, kernel::abreast::Row};
 
 const LANES: usize = 512;
 

@@ -11,11 +11,11 @@ mod single;
 mod tests;
 mod words;
 
+use mexlab_checker::{Boundary, Sequence};
 use mexlab_core::{Budget, Outcome, Result};
 
 pub use self::properties::{Property, Solved, Study, Variant};
 use self::{lanes::Lanes, single::Single, words::Words};
-use crate::certificate::{Boundary, Sequence};
 
 /// One game. Each set is increasing and positive, and `moves` is not empty.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,13 +1,10 @@
 //! What a survey can ask about a game once its period is known, the conjectures of Ward and Ho included.
 
+use mexlab_checker::{Boundary, Sequence};
 use mexlab_core::{Budget, Result, Status, ops::Gcd};
 
 use super::{Bulk, Found, Question, Rules};
-use crate::{
-    certificate::{Boundary, Sequence},
-    finite::Subtraction,
-    partizan::Class,
-};
+use crate::{finite::Subtraction, partizan::Class};
 
 /// The kind of game that all members of a family are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,12 +16,12 @@
 
 use std::ops::Range;
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Result};
 
 use super::{Found, Question, Rules};
 use crate::{
     bits,
-    certificate::Sequence,
     period::{self, Search},
     walk::{self, Ending, Layers, Partizan, Shape, Walker},
 };

@@ -17,12 +17,12 @@
 //! A shift for each move, row and value. Most games need about three windows of rows.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
+use mexlab_checker::{Boundary, Sequence};
 use mexlab_core::{Budget, Result};
 
 use super::{Found, Question};
 use crate::{
     bits::{self, shifted},
-    certificate::{Boundary, Sequence},
     kernel::abreast::{Abreast, Row, WALKS, shifted_lanes},
     walk::Ending,
 };

@@ -3,6 +3,7 @@
 //! Write b = 2aq + r with 0 <= r < 2a, and N = aq + min(a, r). The n-th P-position of the wall game is the
 //! bracket formula n + a⌊n/a⌋ + b⌊n/N⌋, and each nim-value lies on a shift of the P-positions.
 
+use mexlab_checker::Sequence;
 use mexlab_core::{
     Budget, Claim, Known, Result, UBig,
     number::{gcd, lcm},
@@ -10,7 +11,6 @@ use mexlab_core::{
 };
 
 use super::{Method, Subtraction, forms::confirmed::ADDITIVE};
-use crate::certificate::Sequence;
 
 /// The duality is checked heap by heap up to this period.
 const LONGEST_CHECKED: usize = 4_000_000;

@@ -1,11 +1,11 @@
 //! The expansion of a set: every move that can be added with no nim-value changing.
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Error, Known, Result, UBig};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Subtraction;
-use crate::certificate::Sequence;
 
 /// An expansion, as a finite part and a part that repeats.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,9 +49,11 @@ impl Subtraction {
         let (regular, length) = (preperiod.max(1), preperiod + period);
         let values = self.prefix(Sequence::Values, length + regular + period, budget)?;
         let clashes = |step: usize| {
-            let mut pairs = values[..length].chunks(64).zip(values[step..].chunks(64));
-            pairs.any(|(below, above)| {
-                below.iter().zip(above).fold(false, |clash, (low, high)| clash | (low == high))
+            let pairs = values[..length].chunks(64).zip(values[step..].chunks(64));
+            // A stop ends each long comparison, and the task reports it before any of them counts.
+            pairs.enumerate().any(|(at, (below, above))| {
+                budget.check_every(1024, at).is_err()
+                    || below.iter().zip(above).fold(false, |clash, (low, high)| clash | (low == high))
             })
         };
         let task = budget.task("moves", Some((regular + period) as u64));

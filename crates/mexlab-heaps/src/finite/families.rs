@@ -1,9 +1,9 @@
 //! Families of sets with long outcome periods.
 
+use mexlab_checker::Boundary;
 use mexlab_core::UBig;
 
 use super::{Method, Subtraction};
-use crate::certificate::Boundary;
 
 fn game(moves: Vec<UBig>, start: Vec<bool>) -> Subtraction {
     Subtraction { moves, boundary: Boundary::Wall, misere: false, start, method: Method::Auto }

@@ -1,10 +1,11 @@
 //! Closed forms, recognised from the moves. Each declines outside its family.
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Claim, Known, UBig, ops::DivRem};
 
 use self::confirmed::{CUBIC, IN_LINE, ONE_B, ONE_C, POWERS, TWO_MOVES};
 use super::{Additive, Subtraction, families};
-use crate::{certificate::Sequence, period::Cycle};
+use crate::period::Cycle;
 
 /// The ranges in which the tests compare each form with the rules, and which its claim therefore names.
 pub(super) mod confirmed {

@@ -1,8 +1,9 @@
 //! Subtraction games with a finite set of moves: wall, sink, misère, and starting patterns.
 //!
 //! ```
+//! use mexlab_checker::Sequence;
 //! use mexlab_core::Budget;
-//! use mexlab_heaps::{certificate::Sequence, finite::Subtraction, period::Cycle};
+//! use mexlab_heaps::{finite::Subtraction, period::Cycle};
 //!
 //! let game = Subtraction::new([2_u8, 4, 7])?;
 //! assert_eq!(game.cycle(Sequence::Values, &Budget::new())?.value, Cycle::new(8_u8, 3_u8));
@@ -20,7 +21,8 @@ mod tests;
 
 use std::fmt;
 
-use mexlab_core::{Error, Result, UBig, number::gcd, written_set};
+use mexlab_checker::{Boundary, Convention, Sequence, Walked};
+use mexlab_core::{Budget, Error, Result, UBig, number::gcd, written_set};
 
 pub use self::{
     additive::{Additive, Regime},
@@ -28,8 +30,8 @@ pub use self::{
     solve::Solved,
 };
 use crate::{
-    certificate::{Boundary, Certificate, Sequence},
     period::Cycle,
+    race::{self, Runs},
     walk::{Ending, Layers, Masked, Table, Walker, fill_by_mex},
 };
 
@@ -45,6 +47,8 @@ pub enum Method {
     Masks,
     /// Walk one heap at a time.
     Table,
+    /// Play on runs and repeated words, and jump over loops. This serves moves of any size.
+    Runs,
     /// A closed form, or a refusal.
     Formula,
 }
@@ -57,6 +61,7 @@ impl Method {
             Self::BitParallel => "bit-parallel",
             Self::Masks => "masks",
             Self::Table => "table",
+            Self::Runs => race::RUNS,
             Self::Formula => "closed-form",
         }
     }
@@ -150,14 +155,37 @@ impl Subtraction {
     }
 
     /// The certificate of `cycle`, if a plain walk could check it.
-    pub fn certificate(&self, sequence: Sequence, cycle: &Cycle) -> Option<Certificate> {
+    pub fn certificate(&self, sequence: Sequence, cycle: &Cycle) -> Option<Walked> {
         let small = |number: &UBig| u64::try_from(number).ok();
         let moves = self.moves.iter().map(small).collect::<Option<_>>()?;
-        let mut certificate =
-            Certificate::new(moves, sequence, small(&cycle.preperiod)?, small(&cycle.period)?);
-        (certificate.convention, certificate.misere, certificate.start) =
-            (self.boundary, self.misere, self.start());
-        certificate.is_checkable().then_some(certificate)
+        let claim = Walked::of(
+            vec![moves],
+            self.convention(sequence),
+            small(&cycle.preperiod)?,
+            small(&cycle.period)?,
+        );
+        let claim = Walked { start: self.start(), ..claim };
+        claim.is_checkable().then_some(claim)
+    }
+
+    fn convention(&self, sequence: Sequence) -> Convention {
+        Convention { boundary: self.boundary, misere: self.misere, sequence }
+    }
+
+    /// The game for the search on runs, if the method allows that. It knows no starting patterns.
+    fn runs(&self, sequence: Sequence, last: Option<&UBig>) -> Option<Runs<'_>> {
+        let is_allowed = matches!(self.method, Method::Auto | Method::Runs);
+        (is_allowed && self.start.is_empty() && !self.moves.is_empty()).then(|| Runs {
+            sides: vec![&self.moves],
+            convention: self.convention(sequence),
+            last: last.cloned(),
+        })
+    }
+
+    /// Whether the search on runs has no walk beside it.
+    fn leaves_to_runs(&self, sequence: Sequence, budget: &Budget) -> bool {
+        self.method == Method::Runs
+            || self.walker(sequence).is_none_or(|(walker, _)| !budget.fits(8.0 * walker.shape().bytes()))
     }
 
     /// The greatest common divisor of the moves, if that is more than 1.
@@ -221,6 +249,11 @@ impl Subtraction {
     fn check(&self, sequence: Sequence) -> Result<()> {
         if sequence == Sequence::Values && !self.start.is_empty() {
             return Err(Error::input("a game with a starting pattern has outcomes and no nim-values"));
+        }
+        if self.method == Method::Runs && !self.start.is_empty() {
+            return Err(
+                Error::input("the method `runs` takes no starting pattern").with_help("leave out --method")
+            );
         }
         Ok(())
     }

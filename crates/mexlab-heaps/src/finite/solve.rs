@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Claim, Known, Result, Status, UBig, number::lcm};
 
 use super::{Method, Subtraction};
 use crate::{
-    certificate::Sequence,
-    period::{self, Checkpoint, Cycle, Search},
+    period::{Checkpoint, Cycle, Search},
+    race::{self, Winner},
     walk::MOMENT,
 };
 
@@ -26,6 +27,8 @@ pub struct Solved {
     pub claim: Claim,
     /// Whether the terms were computed, so that computing them again costs no more than the search did.
     pub walked: bool,
+    /// The whole sequence in blocks, with its proof, if the search on runs found it.
+    pub runs: Option<Box<mexlab_runs::Solved>>,
 }
 
 impl Subtraction {
@@ -45,7 +48,12 @@ impl Subtraction {
     ) -> Result<Solved> {
         self.check(sequence)?;
         let found = |known: Known<Cycle>| {
-            Result::Ok(Solved { search: Search::Found(known.value), claim: known.claim, walked: false })
+            Result::Ok(Solved {
+                search: Search::Found(known.value),
+                claim: known.claim,
+                walked: false,
+                runs: None,
+            })
         };
         if let Some(known) = self.closed_cycle(sequence) {
             let patience = match known.claim.status {
@@ -56,10 +64,13 @@ impl Subtraction {
                 _ => PATIENCE,
             };
             if self.takes_formula(sequence, &known.value, patience, budget) {
-                return found(known);
+                let is_guess = known.claim.status != Status::Proved;
+                let runs =
+                    is_guess.then(|| self.in_blocks(sequence, self.patience_for_runs(), budget)).flatten();
+                return runs.map_or_else(|| found(known), |solved| Ok(Solved::of_runs(solved)));
             }
         }
-        if let (Some(scale), Method::Auto | Method::Formula) = (self.scale(), self.method) {
+        if let (Some(scale), Method::Auto | Method::Runs | Method::Formula) = (self.scale(), self.method) {
             if self.start.is_empty() {
                 let solved = self.strand(&scale, &UBig::ZERO).solve(sequence, certify, checkpoint, budget)?;
                 return Ok(solved.stretched(&scale));
@@ -70,11 +81,41 @@ impl Subtraction {
                 _ => {}
             }
         }
+        if self.method == Method::Runs && checkpoint.is_some() {
+            return Err(race::no_checkpoint());
+        }
+        let runs = self.runs(sequence, None).filter(|_| checkpoint.is_none());
+        if let Some(runs) = runs.as_ref().filter(|_| self.leaves_to_runs(sequence, budget)) {
+            return Ok(match runs.period(budget) {
+                Ok(solved) => Solved::of_runs(solved),
+                Err(search) => Solved { search, claim: race::claim(true), walked: false, runs: None },
+            });
+        }
         let (walker, method) = self.need_walker(sequence)?;
         let name = || format!("{self} {sequence} misere={} start={}", self.misere, self.start());
         let checkpoint = checkpoint.map(|path| Checkpoint::new(path, name())).transpose()?;
         let claim = Claim::proved(method).noting("a window as long as the largest move repeats");
-        Ok(Solved { search: period::search(&*walker, None, checkpoint, budget)?, claim, walked: true })
+        Ok(match race::for_period(&*walker, runs, checkpoint, budget)? {
+            Winner::Walk(search) => Solved { search, claim, walked: true, runs: None },
+            Winner::Runs(solved) => Solved::of_runs(solved),
+        })
+    }
+
+    /// The seconds that the search on runs gets to prove what a formula says.
+    pub(super) fn patience_for_runs(&self) -> f64 {
+        if self.additive().is_some() { race::LITTLE_PATIENCE } else { race::PATIENCE }
+    }
+
+    /// The whole sequence in blocks, if the search on runs finds it in about so many seconds.
+    pub fn in_blocks(
+        &self,
+        sequence: Sequence,
+        seconds: f64,
+        budget: &Budget,
+    ) -> Option<Box<mexlab_runs::Solved>> {
+        let scale = self.scale().unwrap_or(UBig::ONE);
+        let solved = self.strand(&scale, &UBig::ZERO).runs(sequence, None)?.within(seconds, budget)?;
+        Some(Box::new(solved.stretched(&scale)))
     }
 
     /// Whether to answer by a closed form with this cycle, given the seconds that a walk may take.
@@ -125,6 +166,12 @@ impl Subtraction {
 }
 
 impl Solved {
+    /// The answer of the search on runs.
+    pub fn of_runs(solved: Box<mexlab_runs::Solved>) -> Self {
+        let cycle = Cycle::new(solved.preperiod.clone(), solved.period.clone());
+        Self { search: Search::Found(cycle), claim: race::claim(true), walked: false, runs: Some(solved) }
+    }
+
     /// The answer for moves `scale` times as long, which repeat each term that often.
     ///
     /// The sequence of a game with a move is never constant, so no shorter period can appear.
@@ -135,6 +182,6 @@ impl Solved {
                 Search::Stopped { walked: (walked * scale).try_into().unwrap_or(u64::MAX), cause }
             }
         };
-        Self { search, ..self }
+        Self { search, runs: self.runs.map(|runs| Box::new(runs.stretched(scale))), ..self }
     }
 }

@@ -2,24 +2,54 @@
 
 use std::collections::BTreeMap;
 
+use mexlab_checker::{Letter, Sequence};
 use mexlab_core::{
-    Budget, Claim, Error, IBig, Known, Layout, Result, Sink, Status, Terms, UBig, ops::DivRem,
+    Budget, Claim, Error, IBig, Known, Layout, Result, Sink, Status, Terms, UBig, number::gcd, ops::DivRem,
 };
+use mexlab_runs::Found;
 
-use super::{Method, Subtraction, forms::Formula, solve::PATIENCE};
+use super::{Method, Solved, Subtraction, forms::Formula, solve::PATIENCE};
 use crate::{
-    certificate::Sequence,
+    race::{self, Winner},
     stream,
     sum::{Addition, HeapGame},
-    walk::{self, MOMENT},
+    walk::{self, MOMENT, Walker},
 };
+
+/// Past this many heaps, P-positions are counted in blocks if they can be.
+const MOST_STREAMED: usize = 1 << 28;
 
 /// How to get terms up to some index.
 enum Route {
     Formula(Known<Formula>),
     /// Through the games on each residue of this common divisor of the moves.
     Strands(UBig),
+    /// From the whole sequence in blocks.
+    Blocks(Found),
+    /// By a walk or by the search on runs, whichever is first.
     Walk,
+}
+
+/// A letter of the search on runs as a term. An outcome is 0 for P and 1 for N.
+fn term(sequence: Sequence, letter: Letter) -> u32 {
+    if sequence == Sequence::Values { letter.into() } else { letter.min(1).into() }
+}
+
+fn stream_by_walk(
+    walker: &dyn Walker,
+    sequence: Sequence,
+    first: &UBig,
+    count: u64,
+    budget: &Budget,
+    sink: &mut Sink,
+) -> Result<Claim> {
+    let reached = walk::reach(walker, std::slice::from_ref(first), budget)?;
+    if sequence == Sequence::Outcomes && walker.shape().unit == 1 {
+        walk::losing(walker, reached.value[0], count, budget, sink)?;
+    } else {
+        walk::terms(walker, reached.value[0], count, budget, |terms| sink(Terms::Nimbers(terms)))?;
+    }
+    Ok(reached.claim)
 }
 
 impl Subtraction {
@@ -28,7 +58,9 @@ impl Subtraction {
         let reach = last + self.start.len();
         let mut moves = self.moves[..self.moves.partition_point(|step| *step <= reach)].to_vec();
         if self.is_sink() && moves.len() < self.moves.len() {
-            moves.push(reach + 1_u8);
+            // All longer moves sink alike, so one stands for them. It keeps the common divisor of the others.
+            let divisor = moves.iter().fold(UBig::ZERO, |all, step| gcd(&all, step)).max(UBig::ONE);
+            moves.push((reach / &divisor + 1_u8) * divisor);
         }
         Self { moves, start: self.start.clone(), ..*self }
     }
@@ -40,7 +72,7 @@ impl Subtraction {
             .map(|(walker, _)| walker.shape())
             .filter(|shape| budget.fits(4.0 * shape.bytes()));
         let seconds = walk.map_or(f64::INFINITY, |shape| shape.seconds(last));
-        if self.method != Method::Formula && seconds < MOMENT {
+        if self.method != Method::Formula && self.method != Method::Runs && seconds < MOMENT {
             return (game, Route::Walk);
         }
         for candidate in [&game, self] {
@@ -54,10 +86,18 @@ impl Subtraction {
             if (forced || seconds > patience)
                 && candidate.takes_formula(sequence, &cycle.value, patience, budget)
             {
-                return (candidate.clone(), Route::Formula(formula));
+                let is_guess = formula.claim.status != Status::Proved;
+                let runs = is_guess
+                    .then(|| candidate.in_blocks(sequence, candidate.patience_for_runs(), budget))
+                    .flatten();
+                return (
+                    candidate.clone(),
+                    runs.map_or(Route::Formula(formula), |runs| Route::Blocks(Found::Whole(runs))),
+                );
             }
         }
-        let scale = game.scale().filter(|_| matches!(self.method, Method::Auto | Method::Formula));
+        let scale =
+            game.scale().filter(|_| matches!(self.method, Method::Auto | Method::Runs | Method::Formula));
         (game, scale.map_or(Route::Walk, Route::Strands))
     }
 
@@ -87,12 +127,39 @@ impl Subtraction {
                 }
                 Ok(claims.into_iter().reduce(Claim::and).unwrap_or(Claim::proved("table")).of(terms))
             }
+            (_, Route::Blocks(found)) => {
+                race::terms_at(&found, indices, |letter| term(sequence, letter), budget)
+            }
             (game, Route::Walk) => {
-                let (walker, method) = game.need_walker(sequence)?;
-                let known = walk::terms_at(&*walker, indices, budget).map_err(|stop| stop.during(method))?;
-                Ok(known.claim.by(method).of(known.value))
+                let walk = |walker: &dyn Walker, method| {
+                    let known =
+                        walk::terms_at(walker, indices, budget).map_err(|stop| stop.during(method))?;
+                    Ok(known.claim.by(method).of(known.value))
+                };
+                match game.race(sequence, &last, budget, walk)? {
+                    Winner::Walk(known) => Ok(known),
+                    Winner::Runs(found) => {
+                        race::terms_at(&found, indices, |letter| term(sequence, letter), budget)
+                    }
+                }
             }
         }
+    }
+
+    /// Does `walk`, which is given the walker and its name, unless the search on runs reaches index `last` sooner.
+    fn race<T>(
+        &self,
+        sequence: Sequence,
+        last: &UBig,
+        budget: &Budget,
+        walk: impl FnOnce(&dyn Walker, &'static str) -> Result<T>,
+    ) -> Result<Winner<T, Found>> {
+        let runs = self.runs(sequence, Some(last));
+        if let Some(runs) = runs.as_ref().filter(|_| self.leaves_to_runs(sequence, budget)) {
+            return runs.terms(budget).map(Winner::Runs);
+        }
+        let (walker, method) = self.need_walker(sequence)?;
+        race::beside(&*walker, runs, budget, |walker| walk(walker, method))
     }
 
     /// The terms at `heaps`. An outcome is 0 for P and 1 for N.
@@ -133,25 +200,33 @@ impl Subtraction {
         let walk = game.walker(sequence).filter(|(walker, _)| budget.fits(4.0 * walker.shape().bytes()));
         // A long listing from a near heap is walked, since any other route pays for each term separately.
         let near = |shape: walk::Shape| shape.seconds(&first) < MOMENT + 5e-8 * count as f64;
-        match route {
-            _ if self.method == Method::Auto && walk.is_some_and(|(walker, _)| near(walker.shape())) => {}
-            Route::Walk => {}
+        let route = match walk {
+            Some((walker, _)) if self.method == Method::Auto && near(walker.shape()) => Route::Walk,
+            _ => route,
+        };
+        let last = &first + count;
+        let found = match route {
             Route::Formula(formula) => {
                 stream::by_formula(&first, count, budget, sink, |index| Ok((formula.value)(index)))
                     .map_err(|stop| stop.during(formula.claim.method))?;
                 return Ok(formula.claim);
             }
             Route::Strands(_) => return game.stream_in_blocks(sequence, &first, count, budget, sink),
-        }
-        let (walker, method) = game.need_walker(sequence)?;
-        let reached = walk::reach(&*walker, &[first], budget).map_err(|stop| stop.during(method))?;
-        let walk = if sequence == Sequence::Outcomes && walker.shape().unit == 1 {
-            walk::losing(&*walker, reached.value[0], count, budget, sink)
-        } else {
-            walk::terms(&*walker, reached.value[0], count, budget, |terms| sink(Terms::Nimbers(terms)))
+            Route::Blocks(found) => found,
+            Route::Walk => {
+                let walk = |walker: &dyn Walker, method| {
+                    let claim = stream_by_walk(walker, sequence, &first, count, budget, sink);
+                    Ok(claim.map_err(|stop| stop.during(method))?.by(method))
+                };
+                match game.race(sequence, &last, budget, walk)? {
+                    Winner::Walk(claim) => return Ok(claim),
+                    Winner::Runs(found) => found,
+                }
+            }
         };
-        walk.map_err(|stop| stop.during(method))?;
-        Ok(reached.claim.by(method))
+        race::stream(&found, &first, count, budget, |letters| {
+            sink(Terms::Nimbers(&letters.iter().map(|&letter| term(sequence, letter)).collect::<Vec<_>>()))
+        })
     }
 
     fn stream_in_blocks(
@@ -213,7 +288,15 @@ impl Subtraction {
                 .wall_claim()
                 .of(additive.nth_losing(n) + self.outcome_delay().unwrap_or_default()));
         }
-        let Known { value: cycle, claim } = self.cycle(Sequence::Outcomes, budget)?;
+        let Solved { search, claim, runs, .. } = self.solve(Sequence::Outcomes, false, None, budget)?;
+        let cycle = search.into_cycle()?;
+        let is_long = || cycle.length_within(MOST_STREAMED).is_none();
+        let none = || Error::input("this game has no P-position");
+        if let Some(runs) =
+            runs.or_else(|| is_long().then(|| self.in_blocks(Sequence::Outcomes, MOMENT, budget)).flatten())
+        {
+            return Ok(claim.of(first + runs.terms.index_of(0, n).ok_or_else(none)?));
+        }
         let length = u64::try_from(cycle.length())
             .map_err(|_| Error::budget("the period is too long to count its P-positions"))?;
         let preperiod = u64::try_from(&cycle.preperiod).unwrap_or(length);
@@ -229,7 +312,7 @@ impl Subtraction {
         each(&mut |index| counts[usize::from(index >= preperiod)] += 1)?;
         let (laps, rank) = match counts {
             [before, _] if *n < before.into() => (UBig::ZERO, n.clone()),
-            [_, 0] => return Err(Error::input("this game has no P-position")),
+            [_, 0] => return Err(none()),
             [before, per_period] => {
                 ((n - before) / per_period, UBig::from(before + (n - before) % per_period))
             }

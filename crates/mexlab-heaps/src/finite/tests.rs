@@ -1,9 +1,9 @@
+use mexlab_checker::Flaw;
 use mexlab_core::{Budget, ErrorKind, Status, Terms};
 use proptest::prelude::*;
 
 use super::{forms::confirmed, *};
 use crate::{
-    certificate::Flaw,
     period::{self, Checkpoint, Search},
     testing,
     walk::{self, Partizan},
@@ -64,6 +64,28 @@ fn any_convention(
 fn scaled_moves() -> impl Strategy<Value = Vec<usize>> {
     (testing::small_moves(18, 4), prop_oneof![Just(1), 1..7_usize])
         .prop_map(|(moves, scale)| moves.iter().map(|step| step * scale).collect())
+}
+
+#[test]
+fn runs_agree_with_the_kernels_in_every_convention() {
+    let (mut rng, budget) = (fastrand::Rng::with_seed(17), &Budget::new());
+    for _ in 0..3000 {
+        let unit = rng.usize(2..150);
+        let size = |rng: &mut fastrand::Rng| match rng.u8(..4) {
+            0 => rng.usize(1..10),
+            1 => rng.usize(1..4 * unit),
+            _ => unit * rng.usize(1..4) + rng.usize(..3),
+        };
+        let game = game(&Vec::from_iter((0..rng.usize(2..5)).map(|_| size(&mut rng))));
+        let game = if rng.u8(..3) == 0 { game.sink() } else { game }.misere(rng.u8(..3) == 0);
+        let sequence = if rng.bool() { Values } else { Outcomes };
+        let heaps = [UBig::from(rng.u16(..)), UBig::from(rng.u128(..))];
+        let [by_runs, by_kernel] = [Method::Runs, Method::BitParallel].map(|method| {
+            let game = game.clone().by(method);
+            (cycle(&game, sequence), game.at(sequence, &heaps, budget).unwrap().value)
+        });
+        assert_eq!(by_runs, by_kernel, "{game:?} {sequence}");
+    }
 }
 
 proptest! {
@@ -127,8 +149,8 @@ proptest! {
         }
         let cycle = period::search(&walker, None, None, &budget).unwrap().into_cycle().unwrap();
         let wide = |moves: &[usize]| moves.iter().map(|&step| step as u64).collect();
-        let mut certificate = Certificate::new(wide(&left), Outcomes, cycle.preperiod.try_into().unwrap(), cycle.period.try_into().unwrap());
-        (certificate.right_moves, certificate.misere) = (Some(wide(&right)), misere);
+        let convention = Convention { boundary: Boundary::Wall, misere, sequence: Outcomes };
+        let certificate = Walked::of(vec![wide(&left), wide(&right)], convention, cycle.preperiod.try_into().unwrap(), cycle.period.try_into().unwrap());
         prop_assert_eq!(certificate.verify(&budget).unwrap(), None);
     }
 

@@ -25,12 +25,12 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Claim, Decision, Error, Known, Layout, Move, Result, Sink, Terms, UBig};
 
 pub use self::{formula::Formula, sets::InfiniteSet};
 use crate::{
     bits,
-    certificate::Sequence,
     finite::Subtraction,
     stream,
     sum::{self, Addition, HeapGame},

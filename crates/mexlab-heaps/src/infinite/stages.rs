@@ -22,12 +22,12 @@
 //! | table | nm | all values |
 
 use fearless_simd::{Level, dispatch};
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Result, Task, Terms};
 
 use super::{Method, blocks::Blocks, convolution::Convolution, leaf::Leaf, masked::Masked};
 use crate::{
     bits,
-    certificate::Sequence,
     kernel::{BLOCK, BLOCK_BITS, masks, or_into},
     walk::fill_by_mex,
 };

@@ -1,5 +1,6 @@
 //! Partizan subtraction games: Left takes an amount in one set from the heap, and Right one in another.
 
+mod class;
 mod coins;
 mod game;
 mod notation;
@@ -13,10 +14,11 @@ mod values;
 
 use std::fmt;
 
+pub use class::Class;
 pub use game::{Forms, PartizanGame};
 use mexlab_core::{Player, UBig, written_set};
 pub use notation::sides;
-pub use outcomes::{Class, Method, Outcomes, Shape, Solved};
+pub use outcomes::{Method, Outcomes, Shape, Solved};
 pub use structure::{Pattern, Rise, Rule, Structure};
 pub use values::ValueTable;
 

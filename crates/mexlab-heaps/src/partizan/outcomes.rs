@@ -1,13 +1,15 @@
 //! The outcome sequence, by a walk of the bit-parallel kernel or by a closed form, whichever is the better way.
 
-use std::{fmt, path::Path};
+use std::path::Path;
 
+use mexlab_checker::{Boundary, Convention, LEFT_WINS, Letter, RIGHT_WINS, Sequence, Walked};
 use mexlab_core::{Budget, Claim, Error, Known, Outcome, Player, Result, Status, UBig, number::gcd};
+use mexlab_runs::Found;
 
-use super::{PLAYERS, Partizan, theory::Theorem};
+use super::{Class, PLAYERS, Partizan, theory::Theorem};
 use crate::{
-    certificate::{Certificate, Sequence},
-    period::{self, Checkpoint, Cycle, MAX_PATTERN, Search},
+    period::{Checkpoint, Cycle, MAX_PATTERN, Search},
+    race::{self, Runs, Winner},
     walk::{self, MOMENT, Walker},
 };
 
@@ -17,63 +19,6 @@ const SMALL_MOVE: usize = 1 << 10;
 /// With moves up to this, a walk is preferred to a form that is unproved or gives no preperiod.
 const WALKABLE_MOVE: usize = 1 << 22;
 
-/// What the period of an outcome sequence holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Class {
-    /// Only wins for this player.
-    Strong(Player),
-    /// Wins for this player, none for the other, and some N or P.
-    Weak(Player),
-    /// Both L and R.
-    Fair,
-    /// Neither L nor R.
-    Impartial,
-}
-
-#[doc(hidden)]
-impl Class {
-    /// The class of a period that holds just the outcomes for which `holds` is true.
-    pub fn of(holds: impl Fn(Outcome) -> bool) -> Self {
-        let winner = match (holds(Outcome::L), holds(Outcome::R)) {
-            (true, true) => return Self::Fair,
-            (false, false) => return Self::Impartial,
-            (true, false) => Player::Left,
-            (false, true) => Player::Right,
-        };
-        if holds(Outcome::N) || holds(Outcome::P) { Self::Weak(winner) } else { Self::Strong(winner) }
-    }
-
-    /// The name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Strong(Player::Left) => "strong-left",
-            Self::Strong(Player::Right) => "strong-right",
-            Self::Weak(Player::Left) => "weak-left",
-            Self::Weak(Player::Right) => "weak-right",
-            Self::Fair => "fair",
-            Self::Impartial => "impartial",
-        }
-    }
-
-    /// What the class means, for people.
-    pub fn meaning(self) -> String {
-        match self {
-            Self::Strong(player) => format!("{player:?} wins every large heap, whoever starts"),
-            Self::Weak(player) => {
-                format!("{player:?} wins some large heaps outright, {:?} none", player.opponent())
-            }
-            Self::Fair => "each player wins some large heaps outright".to_owned(),
-            Self::Impartial => "every large heap is N or P".to_owned(),
-        }
-    }
-}
-
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
 /// How outcomes are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -82,6 +27,8 @@ pub enum Method {
     Auto,
     /// A walk from heap 0.
     BitParallel,
+    /// Play on runs and repeated words, for moves of any size.
+    Runs,
     /// A closed form.
     Formula,
 }
@@ -104,6 +51,8 @@ pub struct Shape {
 pub enum Solved {
     /// With the answer.
     Found(Known<Shape>),
+    /// With the answer, and the whole sequence in blocks.
+    InBlocks(Known<Shape>, Box<mexlab_runs::Solved>),
     /// With no period.
     Stopped {
         /// How many heaps were walked.
@@ -127,11 +76,17 @@ pub struct Outcomes<'a> {
 }
 
 enum Route {
-    Walk(Box<walk::Partizan>),
+    /// A walk of this game, or the search on runs, whichever is first.
+    Walk(Partizan),
+    Blocks(Found),
     Formula(Theorem),
 }
 
 const WALK: &str = "bit-parallel";
+
+fn outcome(letter: Letter) -> Outcome {
+    Outcome::from_first_moves(letter & LEFT_WINS != 0, letter & RIGHT_WINS != 0)
+}
 
 impl Partizan {
     /// The common divisor of all moves, and the game that counts in that unit.
@@ -168,8 +123,50 @@ impl Outcomes<'_> {
         Ok(walk::Partizan::new(&left, &right, self.misere))
     }
 
+    fn convention(&self) -> Convention {
+        Convention { boundary: Boundary::Wall, misere: self.misere, sequence: Sequence::Outcomes }
+    }
+
+    /// The game for the search on runs, if the method allows that.
+    fn runs<'a>(&self, game: &'a Partizan, last: Option<&UBig>) -> Option<Runs<'a>> {
+        let sides = PLAYERS.map(|mover| game.moves(mover)).to_vec();
+        matches!(self.method, Method::Auto | Method::Runs).then(|| Runs {
+            sides,
+            convention: self.convention(),
+            last: last.cloned(),
+        })
+    }
+
+    /// Whether the search on runs has no walk beside it.
+    fn leaves_to_runs(&self, game: &Partizan, budget: &Budget) -> bool {
+        self.method == Method::Runs || self.walker(game, budget).is_err()
+    }
+
+    /// The whole sequence in blocks, if the search on runs finds it in about so many seconds.
+    pub fn in_blocks(&self, seconds: f64, budget: &Budget) -> Option<Box<mexlab_runs::Solved>> {
+        let (unit, game) = self.in_units();
+        Some(Box::new(self.runs(&game, None)?.within(seconds, budget)?.stretched(&unit)))
+    }
+
+    /// Does `walk`, unless the search on runs reaches heap `last` sooner.
+    fn race<T>(
+        &self,
+        game: &Partizan,
+        last: &UBig,
+        budget: &Budget,
+        walk: impl FnOnce(&dyn Walker) -> Result<T>,
+    ) -> Result<Winner<T, Found>> {
+        match self.runs(game, Some(last)) {
+            Some(runs) if self.leaves_to_runs(game, budget) => runs.terms(budget).map(Winner::Runs),
+            runs => race::beside(&self.walker(game, budget)?, runs, budget, |walker| {
+                walk(walker).map_err(|stop| stop.during(WALK))
+            }),
+        }
+    }
+
     fn theorem(&self, game: &Partizan, budget: &Budget) -> Result<Option<Theorem>> {
-        if self.misere || self.method == Method::BitParallel { Ok(None) } else { Theorem::of(game, budget) }
+        let is_by_rules = matches!(self.method, Method::BitParallel | Method::Runs);
+        if self.misere || is_by_rules { Ok(None) } else { Theorem::of(game, budget) }
     }
 
     /// Whether to answer by a closed form, rather than by the rules.
@@ -191,6 +188,12 @@ impl Outcomes<'_> {
             theorem.as_mut().filter(|form| checkpoint.is_none() && self.prefers(form, &game))
         {
             let preperiod = theorem.preperiod(budget)?;
+            let is_lacking = preperiod.is_none() || theorem.claim.status != Status::Proved;
+            let patience =
+                if theorem.claim.status == Status::Proved { race::LITTLE_PATIENCE } else { race::PATIENCE };
+            if is_lacking && let Some(solved) = self.in_blocks(patience, budget) {
+                return Solved::of_runs(solved);
+            }
             if preperiod.is_some()
                 || self.method == Method::Formula
                 || *game.largest_move() > WALKABLE_MOVE.into()
@@ -211,16 +214,33 @@ impl Outcomes<'_> {
             }
         }
         self.may_walk()?;
-        let walker = self.walker(&game, budget)?;
+        if self.method == Method::Runs && checkpoint.is_some() {
+            return Err(race::no_checkpoint());
+        }
         let name = || format!("{game} outcomes misere={}", self.misere);
-        let checkpoint = checkpoint.map(|path| Checkpoint::new(path, name())).transpose()?;
-        let cycle = match period::search(&walker, None, checkpoint, budget)? {
-            Search::Found(cycle) => cycle,
-            Search::Stopped { walked, cause } => {
+        let winner = match self.runs(&game, None).filter(|_| checkpoint.is_none()) {
+            Some(runs) if self.leaves_to_runs(&game, budget) => {
+                runs.period(budget).map_or_else(Winner::Walk, Winner::Runs)
+            }
+            runs => {
+                let walker = self.walker(&game, budget)?;
+                race::for_period(
+                    &walker,
+                    runs,
+                    checkpoint.map(|path| Checkpoint::new(path, name())).transpose()?,
+                    budget,
+                )?
+            }
+        };
+        let cycle = match winner {
+            Winner::Runs(solved) => return Solved::of_runs(Box::new(solved.stretched(&unit))),
+            Winner::Walk(Search::Found(cycle)) => cycle,
+            Winner::Walk(Search::Stopped { walked, cause }) => {
                 let (walked, class) = (walked * unit, theorem.map(|theorem| theorem.claim.of(theorem.class)));
                 return Ok(Solved::Stopped { walked: walked.try_into().unwrap_or(u64::MAX), cause, class });
             }
         };
+        let walker = self.walker(&game, budget)?;
         // The search has walked this far already, so the class costs no more than the period did.
         let budget = &budget.without_time_limit();
         let [from, count] = [&cycle.preperiod, &cycle.period].map(|n| u64::try_from(n).unwrap_or(u64::MAX));
@@ -244,13 +264,17 @@ impl Outcomes<'_> {
     }
 
     /// The certificate of a cycle, if a plain walk could check it.
-    pub fn certificate(&self, preperiod: &UBig, period: &UBig) -> Option<Certificate> {
+    pub fn certificate(&self, preperiod: &UBig, period: &UBig) -> Option<Walked> {
         let moves =
             |mover| self.game.moves(mover).iter().map(|s| s.try_into().ok()).collect::<Option<Vec<u64>>>();
         let (preperiod, period) = (preperiod.try_into().ok()?, period.try_into().ok()?);
-        let mut certificate = Certificate::new(moves(Player::Left)?, Sequence::Outcomes, preperiod, period);
-        (certificate.right_moves, certificate.misere) = (Some(moves(Player::Right)?), self.misere);
-        Some(certificate).filter(Certificate::is_checkable)
+        let claim = Walked::of(
+            vec![moves(Player::Left)?, moves(Player::Right)?],
+            self.convention(),
+            preperiod,
+            period,
+        );
+        claim.is_checkable().then_some(claim)
     }
 
     /// The way to the outcomes of the heaps from `least` to `last`, and the unit in which it counts heaps.
@@ -266,12 +290,17 @@ impl Outcomes<'_> {
             for game in [&game, &small] {
                 let theorem = self.theorem(game, budget)?.filter(|form| form.covers(&least, budget));
                 if let Some(theorem) = theorem.filter(|form| self.prefers(form, game)) {
-                    return Ok((unit, Route::Formula(theorem)));
+                    let runs = self.runs(game, None).filter(|_| theorem.claim.status != Status::Proved);
+                    let solved = runs.and_then(|runs| runs.within(race::PATIENCE, budget));
+                    return Ok((
+                        unit,
+                        solved.map_or(Route::Formula(theorem), |solved| Route::Blocks(Found::Whole(solved))),
+                    ));
                 }
             }
         }
         self.may_walk()?;
-        Ok((unit, Route::Walk(Box::new(walker?))))
+        Ok((unit, Route::Walk(small)))
     }
 
     /// The outcomes of `heaps`, each on its own.
@@ -281,10 +310,19 @@ impl Outcomes<'_> {
         let (unit, route) = self.route(&least, &last, budget)?;
         let heaps: Vec<UBig> = heaps.iter().map(|heap| heap / &unit).collect();
         match route {
-            Route::Walk(walker) => {
-                let known = walk::terms_at(&*walker, &heaps, budget).map_err(|error| error.during(WALK))?;
-                Ok(known.claim.by(WALK).of(known.value.into_iter().map(walk::Partizan::outcome).collect()))
+            Route::Walk(game) => {
+                match self
+                    .race(&game, &(last / unit), budget, |walker| walk::terms_at(walker, &heaps, budget))?
+                {
+                    Winner::Walk(known) => Ok(known.claim.by(WALK).of(known
+                        .value
+                        .into_iter()
+                        .map(walk::Partizan::outcome)
+                        .collect())),
+                    Winner::Runs(found) => race::terms_at(&found, &heaps, outcome, budget),
+                }
             }
+            Route::Blocks(found) => race::terms_at(&found, &heaps, outcome, budget),
             Route::Formula(mut theorem) => {
                 let outcomes =
                     heaps.iter().map(|heap| covered(&mut theorem, heap, budget)).collect::<Result<_>>()?;
@@ -321,15 +359,21 @@ impl Outcomes<'_> {
             }
             Ok(())
         };
-        match route {
-            Route::Walk(walker) => {
-                let reached = walk::reach(&*walker, &[first], budget).map_err(|error| error.during(WALK))?;
-                walk::terms(&*walker, reached.value[0], terms, budget, |terms| {
-                    terms.iter().try_for_each(|&term| emit(walk::Partizan::outcome(term)))
-                })
-                .map_err(|error| error.during(WALK))?;
-                Ok(reached.claim.by(WALK))
+        let found = match route {
+            Route::Walk(game) => {
+                let walk = |walker: &dyn Walker| {
+                    let reached = walk::reach(walker, std::slice::from_ref(&first), budget)?;
+                    walk::terms(walker, reached.value[0], terms, budget, |terms| {
+                        terms.iter().try_for_each(|&term| emit(walk::Partizan::outcome(term)))
+                    })?;
+                    Ok(reached.claim.by(WALK))
+                };
+                match self.race(&game, &(&first + terms), budget, walk)? {
+                    Winner::Walk(claim) => return Ok(claim),
+                    Winner::Runs(found) => found,
+                }
             }
+            Route::Blocks(found) => found,
             Route::Formula(mut theorem) => {
                 let task = budget.task("heaps", Some(terms));
                 for offset in 0..terms {
@@ -337,15 +381,45 @@ impl Outcomes<'_> {
                         task.advance(1).and_then(|()| covered(&mut theorem, &(&first + offset), budget));
                     outcome.and_then(&mut emit).map_err(|error| error.during(theorem.claim.method))?;
                 }
-                Ok(theorem.claim)
+                return Ok(theorem.claim);
             }
-        }
+        };
+        race::stream(&found, &first, terms, budget, |letters| {
+            letters.iter().try_for_each(|&letter| emit(outcome(letter)))
+        })
     }
 }
 
 fn covered(theorem: &mut Theorem, heap: &UBig, budget: &Budget) -> Result<Outcome> {
     budget.check()?;
     theorem.outcome(heap, budget)?.ok_or_else(|| Error::budget("this coin problem is too large"))
+}
+
+impl Solved {
+    /// The answer of the search on runs.
+    pub fn of_runs(solved: Box<mexlab_runs::Solved>) -> Result<Self> {
+        let occurs = |wanted| {
+            (0..4).any(|letter| outcome(letter) == wanted && !solved.count_in_period(letter).is_zero())
+        };
+        let cycle = Cycle::new(solved.preperiod.clone(), solved.period.clone());
+        let mut outcomes = Vec::new();
+        solved.terms.stream(
+            &UBig::ZERO,
+            cycle.length_within(MAX_PATTERN).unwrap_or(0) as u64,
+            |letters| {
+                outcomes.extend(letters.iter().map(|&letter| outcome(letter)));
+                Ok(())
+            },
+        )?;
+        let pattern = cycle.pattern(outcomes);
+        let shape = Shape {
+            class: Class::of(occurs),
+            period: cycle.period,
+            preperiod: Some(cycle.preperiod),
+            pattern,
+        };
+        Ok(Self::InBlocks(race::claim(true).of(shape), solved))
+    }
 }
 
 impl Shape {

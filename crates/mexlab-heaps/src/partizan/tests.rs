@@ -48,7 +48,7 @@ type Memo = HashMap<(Vec<usize>, usize), bool>;
 
 fn shape(game: &Partizan, misere: bool, method: Method) -> Shape {
     match (Outcomes { game, misere, method }).solve(None, &Budget::new()).unwrap() {
-        Solved::Found(known) => known.value,
+        Solved::Found(known) | Solved::InBlocks(known, _) => known.value,
         stopped => panic!("{stopped:?}"),
     }
 }
@@ -88,6 +88,7 @@ proptest! {
         prop_assert_eq!(&streamed, &expected[from..]);
         prop_assert_eq!(outcomes.at(&big(&[from, from / 7]), budget)?.value, [expected[from], expected[from / 7]]);
         prop_assert_eq!(shape(&game, misere, Method::Auto), shape(&game, misere, Method::BitParallel));
+        prop_assert_eq!(shape(&game, misere, Method::Runs), shape(&game, misere, Method::BitParallel));
     }
 
     #[test]

@@ -131,6 +131,7 @@ impl State {
             if limit.is_some_and(|limit| self.walked(shape) >= limit) {
                 return Err(Error::budget("the limit on steps ran out"));
             }
+            walker.may_go_on(self.walked(shape))?;
             // Short first pieces keep a small game quick.
             let words =
                 (self.tape.end as usize - shape.start()).next_multiple_of(BLOCK).clamp(BLOCK, shape.piece());

@@ -16,12 +16,12 @@
 //! One run of the kernel for each value that occurs, or one wave for every eight if that is quicker.
 
 use fearless_simd::{Level, dispatch};
+use mexlab_checker::Boundary;
 use mexlab_core::Outcome;
 
 use super::{Shape, Walker, likely_values};
 use crate::{
     bits::{self, shifted},
-    certificate::Boundary,
     kernel::{Kernel, Wave, or_into},
 };
 

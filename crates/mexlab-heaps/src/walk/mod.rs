@@ -116,6 +116,11 @@ pub trait Walker: Sync {
 
     /// Unpacks the terms from bit `bit` of the planes on.
     fn decode(&self, planes: &[Vec<u64>], bit: usize, terms: &mut [u32]);
+
+    /// Fails if a search for the period that has walked so many terms is no longer needed.
+    fn may_go_on(&self, _walked: u64) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Walks to term `from`, and hands `count` terms to `visit` as the tape, a place on it and a number.
@@ -219,7 +224,7 @@ pub fn reach(walker: &dyn Walker, indices: &[UBig], budget: &Budget) -> Result<K
         Ok(_) if seconds < MOMENT => None,
         Ok(last) if seconds < LONGEST_WALK => match period::search(walker, Some(last / 4), None, budget)? {
             Search::Found(cycle) => Some(cycle),
-            Search::Stopped { .. } => budget.check().map(|()| None)?,
+            Search::Stopped { walked, .. } => walker.may_go_on(walked).and(budget.check()).map(|()| None)?,
         },
         _ => Some(period::search(walker, None, None, &budget.for_search())?.into_cycle()?),
     };

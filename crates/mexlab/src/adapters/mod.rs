@@ -13,6 +13,7 @@
 //! In every verb, an error that is a stop becomes an answer of unknown status. A game that has learnt something
 //! by then returns it with `Claim::stopped`.
 
+pub(crate) mod blocks;
 pub(crate) mod boxes;
 pub(crate) mod heap;
 pub(crate) mod partizan;
@@ -110,6 +111,8 @@ pub(crate) struct Ruleset {
     pub heaps: Option<Arc<dyn HeapGame>>,
     /// The rules of a partizan subtraction game, for the calculator.
     pub partizan: Option<Partizan>,
+    /// The whole sequence in blocks, if the search on runs finds it in about so many seconds.
+    pub blocks: Option<blocks::Finder>,
     /// The rules of a finite subtraction game, for the analyses that only those have.
     pub finite: Option<Subtraction>,
 }

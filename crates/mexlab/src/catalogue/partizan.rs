@@ -25,6 +25,7 @@ const PARTIZAN: Entry = Entry {
     source: "Duchêne, Heinrich, Nowakowski and Parreau, arXiv 2101.01595; Fraenkel and Kotzig, 1987",
     methods: &[
         ("bit-parallel", "a walk of the outcomes, 16 heaps to a word"),
+        ("runs", "play on runs and repeated words, for moves of any size"),
         ("closed-form", "one move against any set, 1..k against k moves, and some games of two moves each"),
     ],
     examples: &["mexlab solve 1,2:1,3", "mexlab solve 1,2:1,3 --values", "mexlab play 1,8:2,4 10^18"],
@@ -57,7 +58,8 @@ fn build(
     options: &Options,
     adapt: fn(PartizanGame) -> Adapter<PartizanGame>,
 ) -> Result<Ruleset> {
-    let methods = [("bit-parallel", Method::BitParallel), ("closed-form", Method::Formula)];
+    let methods =
+        [("bit-parallel", Method::BitParallel), ("runs", Method::Runs), ("closed-form", Method::Formula)];
     let method = options.choice(&METHOD, &methods)?.unwrap_or_default();
     let adapter = adapt(PartizanGame { rules, misere: options.has(&MISERE), method });
     if !options.has(&VALUES) {

@@ -1,16 +1,16 @@
 //! Finite subtraction games: bare sets, sink games and the families with long periods.
 
+use mexlab_checker::{LEFT_WINS, Letter, RIGHT_WINS, Sequence};
 use mexlab_core::{Arguments, Datum, Error, Facts, Kind, Known, Outcome, Result, Status, Text, UBig};
 use mexlab_heaps::{
-    certificate::Sequence,
-    finite::{Additive, Method, Regime, Subtraction, families},
+    finite::{Additive, Method, Regime, Solved, Subtraction, families},
     period::{Cycle, MAX_PATTERN, Search},
     sum::HeapGame,
 };
 
 use super::Entry;
 use crate::{
-    adapters::{Adapter, Domain, Request, Ruleset, heap},
+    adapters::{Adapter, Domain, Request, Ruleset, blocks, heap},
     flags::{CERTIFICATE, CHECKPOINT, METHOD, MISERE, NTH, OUTCOMES, Options, START},
     report::{Moves, Periodicity, Solution, Verdict},
 };
@@ -29,6 +29,7 @@ pub(super) const SUB: Entry = Entry {
         ("bit-parallel", "64 heaps to a word, and a layer for each nim-value"),
         ("masks", "the mex rule on 64 heaps at once, for many nim-values"),
         ("table", "the mex rule, one heap at a time"),
+        ("runs", "play on runs and repeated words, for moves of any size"),
         ("closed-form", "a closed form, for moves of any size"),
     ],
     examples: &["mexlab solve 2,5,7", "mexlab play 2,4,7 10^100", "mexlab values 1,3,4 --misere --to 20"],
@@ -78,7 +79,7 @@ fn long_period(arguments: Arguments, options: &Options) -> Result<Ruleset> {
 
 /// The game of `rules` under the conventions and the method that the options ask for.
 pub(super) fn build(rules: Subtraction, options: &Options) -> Result<Ruleset> {
-    let methods = [Method::BitParallel, Method::Masks, Method::Table, Method::Formula]
+    let methods = [Method::BitParallel, Method::Masks, Method::Table, Method::Runs, Method::Formula]
         .map(|method| (method.name(), method));
     let start = match options.read(&START, starting_pattern)? {
         Some(_) if !rules.start().is_empty() => {
@@ -96,7 +97,10 @@ pub(super) fn build(rules: Subtraction, options: &Options) -> Result<Ruleset> {
             .with_values(domain, Subtraction::list)
             .with_play(play_into_pattern)
     };
-    Ok(Ruleset { finite: Some(rules), ..adapter.with_summary(solve).done() })
+    let game = rules.clone();
+    let blocks: blocks::Finder =
+        Box::new(move |sequence, seconds, budget| game.in_blocks(sequence, seconds, budget));
+    Ok(Ruleset { finite: Some(rules), blocks: Some(blocks), ..adapter.with_summary(solve).periodic().done() })
 }
 
 fn starting_pattern(typed: Text) -> Result<Vec<bool>> {
@@ -122,15 +126,24 @@ fn play_into_pattern(rules: &Subtraction, position: &[Text], request: &Request) 
     })
 }
 
+/// The period, with the sequence in blocks where that is wanted and can be had.
+fn search(rules: &Subtraction, sequence: Sequence, request: &Request) -> Result<Solved> {
+    let budget = &request.budget.for_search();
+    let solved = rules.solve(sequence, request.certify, request.checkpoint.as_deref(), budget)?;
+    let (Search::Found(cycle), None) = (&solved.search, &solved.runs) else { return Ok(solved) };
+    let is_proved = solved.claim.status == Status::Proved;
+    let has_certificate = is_proved && rules.certificate(sequence, cycle).is_some();
+    let patience = blocks::patience(Some(cycle), has_certificate, request);
+    Ok(match patience.and_then(|seconds| rules.in_blocks(sequence, seconds, budget)) {
+        Some(runs) if !is_proved => Solved::of_runs(runs),
+        runs => Solved { runs, ..solved },
+    })
+}
+
 pub(super) fn solve(rules: &Subtraction, request: &Request) -> Result<Solution> {
     let start = Some(rules.start()).filter(|start| !start.is_empty());
     let sequence = if request.outcomes || start.is_some() { Sequence::Outcomes } else { Sequence::Values };
-    let solved = rules.solve(
-        sequence,
-        request.certify,
-        request.checkpoint.as_deref(),
-        &request.budget.for_search(),
-    )?;
+    let solved = search(rules, sequence, request)?;
     let mut details = Facts::new().with("sequence", sequence.to_string()).hidden().with_some("start", start);
     let cycle = match solved.search {
         Search::Found(cycle) => cycle,
@@ -148,21 +161,44 @@ pub(super) fn solve(rules: &Subtraction, request: &Request) -> Result<Solution> 
         Sequence::Outcomes => cycle.pattern(terms.iter().map(|&term| Outcome::impartial(term == 0))),
     });
     if sequence == Sequence::Values {
-        details = details.and(value_facts(rules, &cycle, terms.as_deref()));
+        details = details.and(value_facts(rules, &cycle, terms.as_deref(), solved.runs.as_deref()));
     }
     if let Some(additive) = rules.additive().filter(|_| !rules.is_misere()) {
         details = details.and(additive_facts(&additive, additive.duality(budget)?));
     }
-    let certificate = rules.certificate(sequence, &cycle).filter(|_| solved.claim.status == Status::Proved);
-    Solution { certificate, ..Solution::periodic(solved.claim, Periodicity::of(cycle, pattern), details) }
-        .further("nth_p", request.nth.as_ref().map(|n| rules.nth_losing(n, &request.budget)))
+    let letter = |&term: &u32| match sequence {
+        Sequence::Values => Letter::try_from(term).ok().filter(|&letter| letter < 128),
+        Sequence::Outcomes => Some(if term == 0 { 0 } else { LEFT_WINS + RIGHT_WINS }),
+    };
+    let blocks = match &solved.runs {
+        Some(runs) => runs.written(),
+        None => terms.and_then(|terms| blocks::of_letters(sequence, &cycle, terms.iter().map(letter))),
+    };
+    let walked = rules.certificate(sequence, &cycle).filter(|_| solved.claim.status == Status::Proved);
+    let certificate = blocks::certificate(solved.runs.filter(|_| walked.is_none() || !solved.walked), walked);
+    Solution {
+        certificate,
+        blocks,
+        ..Solution::periodic(solved.claim, Periodicity::of(cycle, pattern), details)
+    }
+    .further("nth_p", request.nth.as_ref().map(|n| rules.nth_losing(n, &request.budget)))
 }
 
 /// The largest value, and how often each value occurs in a period.
-fn value_facts(rules: &Subtraction, cycle: &Cycle, terms: Option<&[u32]>) -> Facts {
+fn value_facts(
+    rules: &Subtraction,
+    cycle: &Cycle,
+    terms: Option<&[u32]>,
+    runs: Option<&mexlab_runs::Solved>,
+) -> Facts {
     let bipartite = cycle.period == 2_u8.into() && !cycle.preperiod.is_zero();
     let facts = Facts::new().with("bipartite", bipartite).shown_as(if bipartite { "ultimately" } else { "" });
     let Some(terms) = terms else {
+        if let Some(runs) = runs {
+            let max = runs.terms.largest();
+            let counts = (0..=max).map(|value| runs.count_in_period(value)).collect();
+            return facts.with("max", u32::from(max)).and(with_counts(counts));
+        }
         let Some(additive) = rules.additive().filter(|_| !rules.is_misere()) else { return facts };
         // The counts are a formula's, and so is the largest value that they show.
         let counts = additive.counts().to_vec();

@@ -10,6 +10,7 @@ pub(crate) mod eval;
 mod expand;
 mod games;
 pub(crate) mod own;
+mod prove;
 mod quantum;
 pub(crate) mod ruleset;
 pub(crate) mod survey;
@@ -26,6 +27,7 @@ const GROUPS: &[&[Command]] = &[
     verbs::COMMANDS,
     eval::COMMANDS,
     survey::COMMANDS,
+    prove::COMMANDS,
     expand::COMMANDS,
     verify::COMMANDS,
     quantum::COMMANDS,

@@ -34,9 +34,19 @@ fn advised(error: Error, typed: &str) -> Error {
         error.with_help(format!("to read the moves from a file, write @{typed}"))
     } else if code.is_some_and(|code| code.chars().all(|digit| digit.is_digit(8))) {
         error.with_help(format!("an octal game is written 'octal({typed})'"))
+    } else if has_variable(typed) {
+        error.with_help(format!("for a whole family, use `mexlab prove '{typed}'` or `mexlab survey`"))
     } else {
         error
     }
+}
+
+/// Whether a list of moves holds a lone letter, as `2,7,n` does.
+fn has_variable(typed: &str) -> bool {
+    let moves = typed.strip_prefix("sink").or(typed.strip_prefix("sub")).unwrap_or(typed);
+    let mut words =
+        moves.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
+    moves.contains([',', ':']) && words.peek().is_some() && words.all(|word| word.len() == 1 && word != "e")
 }
 
 /// What the flags ask of a verb, whatever the game.

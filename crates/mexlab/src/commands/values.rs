@@ -68,8 +68,10 @@ impl Stream {
     /// Computes the terms and hands them to `sink` in order. An error from `sink` ends the work.
     pub fn run(&self, sink: impl FnMut(Terms) -> Result<()>) -> Result<Report> {
         let (_, list) = self.game.values.as_ref().ok_or_else(|| verbs::unsupported(&self.game, "values"))?;
-        if let Some(report) = verbs::periodic::summary(&self.game, &self.selection, &self.request)? {
-            return Ok(report);
+        for summary in [verbs::counted::summary, verbs::periodic::summary] {
+            if let Some(report) = summary(&self.game, &self.selection, &self.request)? {
+                return Ok(report);
+            }
         }
         let period = self.request.plot.then(|| verbs::quick_period(&self.game, &self.request)).flatten();
         let list = |sink: &mut Sink, remarks: &mut Remarks| list(self.layout(), &self.request, sink, remarks);

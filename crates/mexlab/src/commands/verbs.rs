@@ -75,7 +75,8 @@ fn certified(solution: Solution, path: &Path) -> Result<Solution> {
     const TOO_LONG: &str = "no certificate is written: the sequence is too long to check by walking it";
     let facts = match &solution.certificate {
         Some(certificate) => {
-            certificate.save(path).map(|()| Facts::new().with("certificate", path.display().to_string()))?
+            mexlab_core::file::write_atomically(path, |out| certificate.write(out))?;
+            Facts::new().with("certificate", path.display().to_string())
         }
         None => Facts::new()
             .with("certificate", Datum::Null)

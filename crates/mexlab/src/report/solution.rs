@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
+use mexlab_checker::Certificate;
 use mexlab_core::{Claim, Datum, Error, Facts, Known, Result, Status, UBig, units::grouped};
-use mexlab_heaps::{certificate::Certificate, period::Cycle};
+use mexlab_heaps::period::Cycle;
 use mexlab_plot::Figure;
 
 use super::Report;
@@ -51,6 +52,8 @@ pub struct Solution {
     pub(crate) certificate: Option<Certificate>,
     /// Whether a further answer ran out of budget.
     pub(crate) is_cut_short: bool,
+    /// The sequence with exponents for what repeats.
+    pub(crate) blocks: Option<String>,
 }
 
 impl Solution {
@@ -64,6 +67,7 @@ impl Solution {
             figure: None,
             certificate: None,
             is_cut_short: false,
+            blocks: None,
         }
     }
 
@@ -115,10 +119,18 @@ impl From<Solution> for Report {
     fn from(solution: Solution) -> Self {
         let mut facts = Facts::new().with("ruleset", solution.ruleset);
         if let Some(Periodicity { preperiod, period, pattern }) = solution.periodicity {
-            let (found, written) = (period.is_some(), pattern.is_some());
+            let found = period.is_some();
+            let [pattern_length, blocks_length] =
+                [&pattern, &solution.blocks].map(|text| text.as_ref().map_or(usize::MAX, String::len));
+            let shows_blocks = blocks_length < pattern_length;
+            let shows_pattern = pattern.is_some() && !shows_blocks;
             let none =
                 if solution.claim.status == Status::Proved { "none: it never repeats" } else { "not found" };
-            facts = facts.with("pattern", pattern).hidden_if(!written).with("period", period);
+            facts = facts.with("pattern", pattern).hidden_if(!shows_pattern);
+            if let Some(blocks) = solution.blocks {
+                facts = facts.with("blocks", blocks).hidden_if(!shows_blocks);
+            }
+            facts = facts.with("period", period);
             facts = if found { facts } else { facts.shown_as(none) };
             facts = facts.with("preperiod", preperiod).hidden_if(!found);
         }

@@ -2,9 +2,9 @@
 
 use std::{fmt, ops::RangeInclusive};
 
+use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Decision, Error, Kind, Known, Move, Outcome, Result, Source, Terms, UBig};
 use mexlab_heaps::{
-    certificate::Sequence,
     finite,
     infinite::{Formula, Infinite, InfiniteSet},
     octal::{OctalGame, TakeAndBreak},

@@ -46,7 +46,7 @@ impl PartizanSubtraction {
 
     fn shape(&self, budget: &Budget) -> Result<Known<Shape>> {
         match self.0.outcomes().solve(None, &budget.for_search())? {
-            Solved::Found(shape) => Ok(shape),
+            Solved::Found(shape) | Solved::InBlocks(shape, _) => Ok(shape),
             Solved::Stopped { cause, .. } => Err(cause),
         }
     }

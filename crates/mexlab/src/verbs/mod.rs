@@ -1,5 +1,6 @@
 //! `solve`, `values` and `play` on a game that is already built.
 
+pub(crate) mod counted;
 mod filter;
 mod listing;
 pub(crate) mod periodic;

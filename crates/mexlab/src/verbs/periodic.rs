@@ -22,6 +22,9 @@ const LEAST_TERMS: u64 = 1 << 20;
 /// The search for a period may take this long for each term, which is less than counting the term would.
 const NANOSECONDS_A_TERM: u64 = 2;
 
+/// The kernels of a finite set count so much faster that their search gets this many times less.
+const KERNEL_SPEEDUP: u32 = 100;
+
 /// A range that is cut into a head and whole laps.
 struct Laps {
     head: u64,
@@ -76,6 +79,7 @@ pub(crate) fn summary(game: &Ruleset, selection: &Selection, request: &Request) 
 /// The laps of a range in a sequence that starts at the heap `least`, if there are several.
 fn laps(game: &Ruleset, layout: &Layout, least: u8, modulus: u64, request: &Request) -> Option<Laps> {
     let patience = Duration::from_nanos(layout.count().saturating_mul(NANOSECONDS_A_TERM));
+    let patience = if game.finite.is_some() { patience / KERNEL_SPEEDUP } else { patience };
     let budget = request.budget.for_search().at_most(patience);
     let solution = game.solve.as_ref()?(&Request { budget, ..request.clone() }).ok()?;
     let length = u64::try_from(lcm(solution.period()?, &modulus.into())).ok()?;

@@ -35,6 +35,7 @@ fn long_work_stops_at_its_time_limit() {
         "survey 'first(k,squares)' --max 1e6",
         "survey a,b,c --max 1000 --format csv",
         "solve squares --nth 1e9",
+        "expand 1,2*10^7",
         "chance minmax AB --rounds 10000 --p 0.38 --plot p.png",
         "values 2,5,7 --from 10^99999 --to 10^99999+10^5 --format csv",
     ] {
@@ -59,6 +60,7 @@ fn reading_counts_against_the_limits() {
 fn long_ranges_and_long_sums_are_answered() {
     assert_answer("solve 10^8..10^9", json!({"period": 1_100_000_000, "preperiod": 0}));
     assert_answer("values 2..20000000 --to 5 --memory-limit 200M", json!({"values": [0, 0, 1, 1, 2, 2]}));
+    assert_answer("play 'sink(2e12,3e12,7e12,11e12)' 5e12+1", json!({"value": 1}));
     assert_answer(
         "play 'cumulative(1..10000)' 10^9999 --memory-limit 20M",
         json!({"value": 0, "all_moves": false}),
@@ -98,7 +100,7 @@ fn a_summary_from_the_period_equals_one_that_is_counted() {
 #[test]
 fn a_stopped_listing_names_the_method_that_ran() {
     for (listing, method) in [
-        ("2,5,7", "bit-parallel"),
+        ("2,5,7 --base 2", "bit-parallel"),
         ("fox", "beatty"),
         ("'allbut(2)'", "window"),
         ("1,3:2,3", "canonical-form"),

@@ -19,3 +19,4 @@ mod subtraction;
 mod support;
 mod surface;
 mod survey;
+mod theorems;

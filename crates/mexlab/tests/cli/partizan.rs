@@ -42,14 +42,14 @@ fn huge_moves_go_by_a_closed_form_with_its_status() {
     );
     assert_answer(
         "solve 1e9,3e9+1:2,5",
-        json!({ "class": "strong-right", "preperiod": 3_000_000_003_u64, "status": "formula" }),
+        json!({ "class": "strong-right", "preperiod": 3_000_000_003_u64, "status": "proved" }),
     );
     assert_answer(
         "solve 3,4:1e9,1e12",
-        json!({ "class": "strong-left", "preperiod": null, "status": "formula" }),
+        json!({ "class": "strong-left", "preperiod": 3_000_000_000_009_u64, "status": "proved" }),
     );
     assert_answer("play 1,1e30:2,1e40+1 5", json!({ "outcome": "N", "value": "{1|0}", "status": "proved" }));
-    assert_eq!(run("solve 1e30,2e30+1:1e30+5,3e30").status, 3);
+    assert_eq!(run("solve 1e30,2e30+1:1e30+5,3e30 --method bit-parallel").status, 3);
 }
 
 #[test]

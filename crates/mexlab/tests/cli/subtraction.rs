@@ -20,7 +20,7 @@ fn solve_gives_the_least_period_and_its_grounds() {
         "solve 2e30,4e30,7e30",
         json!({"period": format!("3{}", "0".repeat(30)), "pattern": null, "status": "proved"}),
     );
-    assert_answer("solve 1,3,10^30+1", json!({"pattern": "(01)", "status": "formula"}));
+    assert_answer("solve 1,3,10^30+1", json!({"pattern": "(01)", "status": "proved"}));
     assert_answer("solve 'first(5,fox)'", json!({"ruleset": "{1,4,12,33,88}", "period": 89}));
 }
 
@@ -147,13 +147,13 @@ fn any_false_claim_in_a_certificate_fails() {
         ("convention", json!("sink"), 1),
         ("moves", json!([0, 1]), 2),
         ("pattern", json!("(0)"), 2),
-        ("version", json!(2), 2),
+        ("version", json!(3), 2),
     ] {
         let mut forged = honest.clone();
         forged[key] = lie;
         assert_eq!(run_in(at, "verify -", &forged.to_string()).status, status, "{forged}");
     }
-    let too_long = run_in(at, "solve 1000000007,2500000001,3500000008 --certificate none.json", "");
+    let too_long = run_in(at, "solve long-period(superpolynomial,30) --certificate none.json", "");
     assert!(too_long.out.contains("no certificate") && !at.join("none.json").exists());
 }
 

@@ -2,10 +2,14 @@
 
 pub(crate) mod structure;
 
+use mexlab_checker::{Letter, Sequence, Walked};
 use mexlab_core::{Claim, Datum, Facts, Kind, Known, Layout, Result, Sink, Status, Terms, UBig};
-use mexlab_heaps::partizan::{Class, Forms, PLAYERS, PartizanGame, Solved};
+use mexlab_heaps::{
+    partizan::{Class, Forms, PLAYERS, PartizanGame, Shape, Solved},
+    period::Cycle,
+};
 
-use super::{Adapter, Domain, Remarks, Request, heap};
+use super::{Adapter, Domain, Remarks, Request, blocks, heap};
 use crate::report::{Periodicity, Solution, Verdict};
 
 pub(crate) fn adapter(name: String, game: PartizanGame) -> Adapter<PartizanGame> {
@@ -22,6 +26,9 @@ pub(crate) fn adapter(name: String, game: PartizanGame) -> Adapter<PartizanGame>
         .with_play(|game, position, request| play(game, &heap::read_heaps(position)?, request))
         .with_referee(PartizanGame::options);
     adapter.ruleset.partizan = Some(adapter.game.rules.clone());
+    let game = adapter.game.clone();
+    adapter.ruleset.blocks =
+        Some(Box::new(move |_, seconds, budget| game.outcomes().in_blocks(seconds, budget)));
     adapter
 }
 
@@ -29,12 +36,38 @@ fn class_facts(class: Class) -> Facts {
     Facts::new().with("class", class.to_string()).shown_as(format!("{class}: {}", class.meaning()))
 }
 
+fn cycle(shape: &Shape) -> Option<Cycle> {
+    Some(Cycle::new(shape.preperiod.clone()?, shape.period.clone()))
+}
+
+fn walked_certificate(game: &PartizanGame, shape: &Shape, claim: &Claim) -> Option<Walked> {
+    let preperiod = shape.preperiod.as_ref().filter(|_| claim.status == Status::Proved)?;
+    game.outcomes().certificate(preperiod, &shape.period)
+}
+
+/// The period, with the sequence in blocks where that is wanted and can be had.
+fn search(game: &PartizanGame, request: &Request) -> Result<Solved> {
+    let budget = &request.budget.for_search();
+    let known = match game.outcomes().solve(request.checkpoint.as_deref(), budget)? {
+        Solved::Found(known) => known,
+        other => return Ok(other),
+    };
+    let has_certificate = walked_certificate(game, &known.value, &known.claim).is_some();
+    let patience = blocks::patience(cycle(&known.value).as_ref(), has_certificate, request);
+    let is_whole = known.claim.status == Status::Proved && known.value.preperiod.is_some();
+    match patience.and_then(|seconds| game.outcomes().in_blocks(seconds, budget)) {
+        Some(runs) if is_whole => Ok(Solved::InBlocks(known, runs)),
+        Some(runs) => Solved::of_runs(runs),
+        None => Ok(Solved::Found(known)),
+    }
+}
+
 /// The period and the class of the outcomes.
 pub(crate) fn solve(game: &PartizanGame, request: &Request) -> Result<Solution> {
     let sequence = Facts::new().with("sequence", "outcomes").hidden();
-    let solved = game.outcomes().solve(request.checkpoint.as_deref(), &request.budget.for_search())?;
-    let Known { value: shape, mut claim } = match solved {
-        Solved::Found(known) => known,
+    let (Known { value: shape, mut claim }, runs) = match search(game, request)? {
+        Solved::Found(known) => (known, None),
+        Solved::InBlocks(known, runs) => (known, Some(runs)),
         Solved::Stopped { walked, cause, class } => {
             let facts = |class: Known<_>| {
                 class_facts(class.value).with("class_status", class.claim.status.to_string())
@@ -51,15 +84,26 @@ pub(crate) fn solve(game: &PartizanGame, request: &Request) -> Result<Solution> 
     if let Some(number) = game.frobenius(&shape) {
         details = details.with("frobenius", number.clone()).hidden_if(number.is_none());
     }
-    let proved = shape.preperiod.as_ref().filter(|_| claim.status == Status::Proved);
-    let certificate = proved.and_then(|preperiod| game.outcomes().certificate(preperiod, &shape.period));
+    let blocks = runs.as_ref().map_or_else(|| blocks_of_pattern(&shape), |runs| runs.written());
+    let walked = walked_certificate(game, &shape, &claim);
+    let certificate =
+        blocks::certificate(runs.filter(|_| walked.is_none() || claim.method != "bit-parallel"), walked);
     if shape.preperiod.is_none() {
         let grounds = claim.note.take().unwrap_or_default();
         claim = claim.noting(format!("{grounds}; this gives the class and the period, but no preperiod"));
     }
     let periodicity =
         Periodicity { preperiod: shape.preperiod, period: Some(shape.period), pattern: shape.pattern };
-    Ok(Solution { certificate, ..Solution::periodic(claim, periodicity, details) })
+    Ok(Solution { certificate, blocks, ..Solution::periodic(claim, periodicity, details) })
+}
+
+fn blocks_of_pattern(shape: &Shape) -> Option<String> {
+    let letters = shape.pattern.as_ref()?.chars().filter_map(|symbol| "PLRN".find(symbol));
+    blocks::of_letters(
+        Sequence::Outcomes,
+        &cycle(shape)?,
+        letters.map(|letter| Letter::try_from(letter).ok()),
+    )
 }
 
 fn list(

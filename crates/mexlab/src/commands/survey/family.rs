@@ -40,7 +40,7 @@ pub(super) struct Read {
 }
 
 /// The game that a template names, if it names one, and what stands for its moves or arguments.
-fn name_and_list(text: Text<'_>) -> Result<(&'static str, Text<'_>)> {
+pub(crate) fn name_and_list(text: Text<'_>) -> Result<(&'static str, Text<'_>)> {
     text.split(&[])?;
     match text.as_call() {
         Some((name, None)) if name.len() > 3 && !is_subsets(name) => {

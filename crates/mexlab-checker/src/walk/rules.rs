@@ -1,6 +1,6 @@
 //! The games as the verifier walks them: one heap at a time, from the rules.
 
-use super::{Boundary, Certificate, Sequence};
+use super::{Boundary, Sequence, Walked};
 
 /// In the ring, a heap that no move may reach.
 const NOWHERE: u32 = u32::MAX;
@@ -30,7 +30,7 @@ pub(super) trait Walk {
 
 /// Any game, in a ring of its latest terms.
 pub(super) struct Ring<'a> {
-    claim: &'a Certificate,
+    claim: &'a Walked,
     span: usize,
     /// The latest terms, by their number modulo the ring's length.
     ring: Vec<u32>,
@@ -45,7 +45,7 @@ pub(super) struct Ring<'a> {
 }
 
 impl<'a> Ring<'a> {
-    pub fn new(claim: &'a Certificate, span: usize) -> Self {
+    pub fn new(claim: &'a Walked, span: usize) -> Self {
         let below = match (claim.convention, claim.sequence) {
             (Boundary::Wall, Sequence::Values) => NOWHERE,
             (Boundary::Sink, Sequence::Values) => claim.misere.into(),
@@ -93,7 +93,7 @@ impl Walk for Ring<'_> {
 
     #[inline]
     fn step(&mut self) {
-        let Certificate { moves, right_moves, sequence, misere, .. } = self.claim;
+        let Walked { moves, right_moves, sequence, misere, .. } = self.claim;
         let wins_by_being_stuck = self.stuck_below.map(|end| *misere && self.count < end);
         let term = if *sequence == Sequence::Outcomes {
             let reached = |moves: &[u64]| moves.iter().fold(0, |all, &step| all | self.back(step));
@@ -133,7 +133,7 @@ pub(super) struct Register {
 impl Register {
     /// Takes over from a ring that has computed a window, if the game is of this kind.
     pub fn after(ring: &Ring) -> Option<Self> {
-        let Certificate { moves, right_moves: None, sequence: Sequence::Outcomes, .. } = ring.claim else {
+        let Walked { moves, right_moves: None, sequence: Sequence::Outcomes, .. } = ring.claim else {
             return None;
         };
         (!moves.is_empty() && ring.span < 128).then(|| Self {

@@ -9,7 +9,7 @@ use std::fmt;
 use mexlab_core::{Budget, Result, Task};
 
 use super::{
-    Certificate,
+    Walked,
     rules::{Register, Ring, Walk},
 };
 
@@ -34,7 +34,7 @@ impl fmt::Display for Flaw {
     }
 }
 
-impl Certificate {
+impl Walked {
     /// Walks the game and gives what is false in the claim, if anything is.
     pub fn verify(&self, budget: &Budget) -> Result<Option<Flaw>> {
         let span = self.all_moves().max().unwrap_or(1);

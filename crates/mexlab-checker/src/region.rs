@@ -1,0 +1,189 @@
+//! The points with no negative coordinate at which some linear forms are all at least 0.
+//!
+//! A region is held twice: as those forms, and as its corners and the directions in which it runs to infinity.
+//! A form is at least 0 on all of it just when it is at each corner, and does not fall in any of those directions.
+//! Cutting by one more form keeps the corners on its good side, and adds one on each edge that it crosses. This
+//! is the double description method.
+//!
+//! Only whole points matter. So each form is first tightened: 2x - 1 >= 0 becomes x - 1 >= 0.
+
+use mexlab_core::{
+    IBig, UBig,
+    number::gcd,
+    ops::{DivEuclid, UnsignedAbs},
+};
+
+use crate::Linear;
+
+/// A corner, which is `coordinates` divided by `weight`; or, if the weight is 0, a direction.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    /// One for each variable.
+    pub coordinates: Vec<IBig>,
+    /// The common denominator.
+    pub weight: IBig,
+    /// For each of the region's forms, whether it is 0 here.
+    tight: Vec<bool>,
+}
+
+impl Generator {
+    /// The value of `form` at the corner, times the weight; or its rise in the direction.
+    pub fn value(&self, form: &Linear) -> IBig {
+        form.at(&self.coordinates) + &form.constant * (&self.weight - 1_u8)
+    }
+}
+
+/// A convex region, which may be empty or unbounded.
+#[derive(Clone, Debug)]
+pub struct Region {
+    forms: Vec<Linear>,
+    generators: Vec<Generator>,
+}
+
+fn common_divisor<'a>(numbers: impl IntoIterator<Item = &'a IBig>) -> IBig {
+    numbers
+        .into_iter()
+        .fold(UBig::ZERO, |all, number| gcd(&all, &number.unsigned_abs()))
+        .max(UBig::ONE)
+        .into()
+}
+
+/// The form with the same whole solutions whose coefficients have no common divisor.
+pub fn tightened(form: &Linear) -> Linear {
+    let divisor = common_divisor(form.slopes());
+    Linear::new(
+        (&form.constant).div_euclid(&divisor),
+        form.slopes().iter().map(|slope| slope / &divisor).collect(),
+    )
+}
+
+impl Region {
+    /// All points in so many variables.
+    pub fn orthant(variables: usize) -> Self {
+        // The constant 1 stands for the weight, which must not be negative either.
+        let forms: Vec<Linear> = (0..variables).map(Linear::variable).chain([1.into()]).collect();
+        let generator = |own: usize| Generator {
+            coordinates: (0..variables).map(|variable| IBig::from(variable == own)).collect(),
+            weight: IBig::from(own == variables),
+            tight: (0..=variables).map(|form| form != own).collect(),
+        };
+        Self { forms, generators: (0..=variables).map(generator).collect() }
+    }
+
+    /// The forms that have cut it. Some may no longer matter.
+    pub fn forms(&self) -> &[Linear] {
+        &self.forms
+    }
+
+    /// Its corners and directions.
+    pub fn generators(&self) -> &[Generator] {
+        &self.generators
+    }
+
+    /// Whether it has no point at all. A region that has points may still have no whole one.
+    pub fn is_empty(&self) -> bool {
+        self.generators.iter().all(|generator| generator.weight.is_zero())
+    }
+
+    /// Whether it runs to infinity in no direction.
+    pub fn is_bounded(&self) -> bool {
+        self.is_empty() || self.generators.iter().all(|generator| !generator.weight.is_zero())
+    }
+
+    /// Whether the corners and directions show that `form` is at least 0 at every whole point.
+    pub fn implies(&self, form: &Linear) -> bool {
+        // A whole number above -1 is at least 0.
+        let holds = |form: &Linear| {
+            self.generators.iter().all(|generator| {
+                let value = generator.value(form);
+                value >= IBig::ZERO || value > -&generator.weight
+            })
+        };
+        self.is_empty() || holds(form) || holds(&tightened(form))
+    }
+
+    /// The part in which all `forms` are at least 0.
+    #[must_use]
+    pub fn within<'a>(&self, forms: impl IntoIterator<Item = &'a Linear>) -> Self {
+        forms.into_iter().fold(self.clone(), |region, form| region.cut(tightened(form)))
+    }
+
+    /// Regions that have no whole point in common, and hold those of this one at which some of `forms` is negative.
+    pub fn outside(&self, forms: &[Linear]) -> Vec<Self> {
+        let mut inside = self.clone();
+        let mut parts = Vec::new();
+        for form in forms {
+            if !inside.implies(form) {
+                parts.push(inside.within([&form.denied()]));
+                inside = inside.within([form]);
+            }
+        }
+        parts.retain(|part| !part.is_empty());
+        parts
+    }
+
+    fn cut(mut self, form: Linear) -> Self {
+        let values: Vec<IBig> = self.generators.iter().map(|generator| generator.value(&form)).collect();
+        if values.iter().all(|value| *value >= IBig::ZERO) {
+            return self;
+        }
+        let mut kept = Vec::new();
+        for (good, above) in values.iter().enumerate().filter(|(_, value)| **value >= IBig::ZERO) {
+            let mut generator = self.generators[good].clone();
+            generator.tight.push(above.is_zero());
+            kept.push(generator);
+            for (bad, below) in values.iter().enumerate().filter(|(_, value)| **value < IBig::ZERO) {
+                if !above.is_zero() {
+                    kept.extend(self.crossing([good, bad], [-below, above.clone()]));
+                }
+            }
+        }
+        self.forms.push(form);
+        Self { generators: kept, ..self }
+    }
+
+    /// The mixture of two generators in these shares, if an edge joins them.
+    fn crossing(&self, ends: [usize; 2], shares: [IBig; 2]) -> Option<Generator> {
+        let [a, b] = ends.map(|end| &self.generators[end]);
+        let mut tight: Vec<bool> = a.tight.iter().zip(&b.tight).map(|(a, b)| *a && *b).collect();
+        // They are joined unless a third lies on every face on which both do.
+        let on_those_faces =
+            |third: &&Generator| tight.iter().zip(&third.tight).all(|(both, own)| !both || *own);
+        if self.generators.iter().filter(on_those_faces).count() > 2 {
+            return None;
+        }
+        tight.push(true);
+        let mixed = |x: &IBig, y: &IBig| x * &shares[0] + y * &shares[1];
+        let coordinates: Vec<IBig> =
+            a.coordinates.iter().zip(&b.coordinates).map(|(x, y)| mixed(x, y)).collect();
+        let weight = mixed(&a.weight, &b.weight);
+        let divisor = common_divisor(coordinates.iter().chain([&weight]));
+        let coordinates = coordinates.into_iter().map(|coordinate| coordinate / &divisor).collect();
+        Some(Generator { coordinates, weight: weight / divisor, tight })
+    }
+
+    /// Whether a point lies in it.
+    pub fn contains(&self, point: &[IBig]) -> bool {
+        self.forms.iter().all(|form| form.at(point) >= IBig::ZERO)
+    }
+
+    /// Its whole points; or none if it is unbounded, or the box round it has more than `most`.
+    pub fn points(&self, most: usize) -> Option<Vec<Vec<IBig>>> {
+        if self.is_empty() || !self.is_bounded() {
+            return self.is_empty().then(Vec::new);
+        }
+        let mut points = vec![Vec::new()];
+        for variable in 0..self.generators[0].coordinates.len() {
+            let floors = self.generators.iter().map(|corner| &corner.coordinates[variable] / &corner.weight);
+            let least = floors.clone().min()?;
+            let side = usize::try_from(floors.max()? - &least + 1_u8).ok()?;
+            points.len().checked_mul(side).filter(|&count| count <= most)?;
+            let extended = |point: &Vec<IBig>| {
+                (0..side).map(|step| [&point[..], &[&least + step]].concat()).collect::<Vec<_>>()
+            };
+            points = points.iter().flat_map(extended).collect();
+        }
+        points.retain(|point| self.contains(point));
+        Some(points)
+    }
+}
