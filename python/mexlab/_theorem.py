@@ -50,7 +50,7 @@ class Theorem(Report):
     blocks: list[str]
     certificate: str | None
     citation: str
-    covered: float | None
+    covered: int | float | None
     family: str
     misere: bool
     observed: list[dict[str, Any]]

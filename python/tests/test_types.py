@@ -104,7 +104,8 @@ def test_every_key_of_the_surface_is_a_declared_field():
         if name in BY_NAME:
             covered.add(name)
             result = BY_NAME[name].result
-            declared = {*fields(result), "note"}
+            properties = (name for name in dir(result) if isinstance(getattr(result, name), property))
+            declared = {*fields(result), *properties}
             outer = {attribute(key.partition(".")[0]) for key in keys.split()}
             missing |= {f"{result.__name__}.{key}" for key in outer - declared}
     assert covered == set(BY_NAME)
