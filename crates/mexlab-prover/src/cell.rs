@@ -231,11 +231,15 @@ impl Cell {
         let mut guards = assumed.guards;
         let letters = letters(rules, &proof.cycle);
         guards.extend(letters.iter().flat_map(|_| whole_words(&proof.cycle, point.len())));
-        let mut region = self.region.within(&guards);
-        for alternatives in assumed.alternatives {
-            if !alternatives.iter().any(|guard| region.implies(guard)) {
-                region = region.within(&alternatives[..1]);
-                guards.push(alternatives[0].clone());
+        // Most guards follow from earlier ones, and only those that cut are kept.
+        let mut region = self.region.clone();
+        let mut cuts = Vec::new();
+        for choices in
+            guards.iter().map(std::slice::from_ref).chain(assumed.alternatives.iter().map(Vec::as_slice))
+        {
+            if !choices.iter().any(|guard| region.implies(guard)) {
+                region = region.within(&choices[..1]);
+                cuts.push(choices[0].clone());
             }
         }
         if !region.contains(point) {
@@ -249,7 +253,7 @@ impl Cell {
         };
         let formulas = [shown.preperiod, shown.period].map(|formula| self.class.in_x(&formula));
         let patch = Patch { piece, region, answer: Answer { formulas, letters } };
-        Ok(Some(Attempt::Proved(Box::new(patch), self.parts(self.region.outside(&guards)))))
+        Ok(Some(Attempt::Proved(Box::new(patch), self.parts(self.region.outside(&cuts)))))
     }
 }
 

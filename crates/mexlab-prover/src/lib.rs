@@ -57,8 +57,8 @@ pub use self::{
     writing::written_sequence,
 };
 
-/// The share of the time that goes to the search. Checking what it has found takes nearly as long again.
-const SEARCH_SHARE: f64 = 0.45;
+/// The share of the time that goes to the search. Checking what it has found takes up to half as long again.
+const SEARCH_SHARE: f64 = 0.55;
 
 /// The proofs of which a member is walked as well, and the most heaps of such a walk.
 const SAMPLED_PROOFS: usize = 24;

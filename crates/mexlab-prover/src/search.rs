@@ -14,9 +14,16 @@ use rayon::prelude::*;
 
 use crate::cell::{Attempt, Cell, Patch, Single};
 
-/// The work of a cell's first try. Each later one gets twice as much.
-const FIRST_WORK: u64 = 1 << 10;
-const MOST_TRIES: u32 = 14;
+/// No try of a cell gets more work than this.
+const MOST_WORK: f64 = (1 << 24) as f64;
+
+/// The work of a cell's first try, and the factor by which each later one gets more.
+///
+/// With one variable every try solves the same member. With several each has a new one, and the widest cones have
+/// the shortest proofs, so many cheap tries are best.
+fn schedule(variables: usize) -> (f64, f64) {
+    if variables == 1 { (1024.0, 2.0) } else { (64.0, 1.25) }
+}
 
 /// The cells that are tried side by side.
 const BATCH: usize = 64;
@@ -46,7 +53,8 @@ struct Sample {
 struct Waiting<'a> {
     cell: Cell,
     samples: Vec<&'a Sample>,
-    tries: u32,
+    /// The work of its next try.
+    work: f64,
     /// The cell that waits with the highest number goes next.
     priority: f64,
 }
@@ -77,10 +85,10 @@ fn take_within<'a>(samples: &mut Vec<&'a Sample>, class: &Class, region: &Region
 }
 
 impl<'a> Waiting<'a> {
-    fn new(cell: Cell, samples: &mut Vec<&'a Sample>, tries: u32) -> Self {
+    fn new(cell: Cell, samples: &mut Vec<&'a Sample>, work: f64) -> Self {
         let samples = take_within(samples, &cell.class, &cell.region);
         let weight = samples.iter().filter(|sample| sample.steers).count() as f64;
-        Self { cell, samples, tries, priority: (weight + 0.01) / f64::from(1 << tries) }
+        Self { cell, samples, work, priority: (weight + 0.001) / (work * work) }
     }
 }
 
@@ -113,6 +121,7 @@ pub fn run(
     budget: &Budget,
 ) -> Result<Results> {
     let mut rng = Rng::with_seed(0);
+    let (first_work, growth) = schedule(variables);
     let count = if variables == 1 { 1 << 11 } else { 1 << (10 + 3 * variables.min(3)) };
     let sample = |number: usize| Sample {
         member: std::array::from_fn(|_| rng.u64(..SAMPLE_BOUND)),
@@ -126,7 +135,7 @@ pub fn run(
     let mut waiting: Vec<Waiting> = first_cells(members, variables)?
         .into_iter()
         .filter(matters)
-        .map(|cell| Waiting::new(cell, &mut samples, 0))
+        .map(|cell| Waiting::new(cell, &mut samples, first_work))
         .collect();
     let all: usize = waiting.iter().map(|own| measuring(&own.samples)).sum();
     let (mut results, mut covered, mut steps) = (Results::default(), 0, 0);
@@ -136,7 +145,7 @@ pub fn run(
         waiting.select_nth_unstable_by(first, |a, b| a.priority.total_cmp(&b.priority));
         let batch: Vec<(Waiting, u64)> = waiting.drain(first..).map(|own| (own, rng.u64(..))).collect();
         let tried = |(own, seed): &(Waiting, u64)| {
-            own.cell.attempt(rules, FIRST_WORK << own.tries, &mut Rng::with_seed(*seed), budget)
+            own.cell.attempt(rules, own.work as u64, &mut Rng::with_seed(*seed), budget)
         };
         let attempts: Vec<Result<Attempt>> = batch.par_iter().map(tried).collect();
 
@@ -161,8 +170,8 @@ pub fn run(
                     );
                 }
                 Ok(Attempt::Split(cells)) => parts = cells,
-                Ok(Attempt::Open) if own.tries < MOST_TRIES => {
-                    waiting.push(Waiting::new(own.cell, &mut own.samples, own.tries + 1))
+                Ok(Attempt::Open) if own.work < MOST_WORK => {
+                    waiting.push(Waiting::new(own.cell, &mut own.samples, own.work * growth))
                 }
                 Ok(Attempt::Open | Attempt::Stuck) => {
                     results.stop = Some(Error::budget("no proof was found for some members"))
@@ -170,9 +179,9 @@ pub fn run(
                 Err(error) if error.is_stop() => stop = Some(error),
                 Err(error) => return Err(error),
             }
-            let tries = own.tries.saturating_sub(1);
+            let work = (own.work / growth).max(first_work);
             waiting.extend(
-                parts.into_iter().filter(matters).map(|cell| Waiting::new(cell, &mut own.samples, tries)),
+                parts.into_iter().filter(matters).map(|cell| Waiting::new(cell, &mut own.samples, work)),
             );
         }
         let limit = || {
