@@ -250,8 +250,8 @@ fn the_other_forms_hold_in_their_stated_ranges() {
 
 #[test]
 fn a_formula_is_called_proved_only_where_it_is_a_theorem() {
-    let status = |a: u64, b: u64, sink: bool| {
-        let game = Subtraction::new([a, b, a + b]).unwrap();
+    let status = |a: u64, b: u64, sink: bool, method: Method| {
+        let game = Subtraction::new([a, b, a + b]).unwrap().by(method);
         let game = if sink { game.sink() } else { game };
         let far = [UBig::from(10_u8).pow(30)];
         [
@@ -260,10 +260,14 @@ fn a_formula_is_called_proved_only_where_it_is_a_theorem() {
         ]
         .map(|claim| claim.status)
     };
-    assert_eq!(status(1_000_000_007, 2_500_000_001, false), [Status::Proved; 2]);
-    assert_eq!(status(1_000_000_007, 2_500_000_001, true), [Status::Proved, Status::Formula]);
-    assert_eq!(status(1, 1 << 50, false), [Status::Formula; 2]);
-    assert_eq!(status(1, 50, true), [Status::Proved; 2]);
+    assert_eq!(status(1_000_000_007, 2_500_000_001, false, Method::Formula), [Status::Proved; 2]);
+    assert_eq!(
+        status(1_000_000_007, 2_500_000_001, true, Method::Formula),
+        [Status::Proved, Status::Formula]
+    );
+    assert_eq!(status(1, 1 << 50, false, Method::Formula), [Status::Formula; 2]);
+    assert_eq!(status(1, 1 << 50, false, Method::Auto), [Status::Proved; 2]);
+    assert_eq!(status(1, 50, true, Method::Auto), [Status::Proved; 2]);
     let refusal = game(&[2, 4, 7, 19]).by(Method::Formula).cycle(Values, &Budget::new()).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Input);
 }

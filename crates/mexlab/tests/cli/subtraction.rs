@@ -197,7 +197,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("solve 2,x5", "`x5`"),
         ("solve sqares", "did you mean `squares`?"),
         ("solve 1..10^15", "limit"),
-        ("solve 2,5,10^30", "limit"),
+        ("solve 2,5,10^30 --method bit-parallel", "limit"),
         ("solve 2,5 --method fast", "unknown method"),
         ("solve 2,5 --start 012", "only 0"),
         ("solve fox --misere", "does not apply"),
