@@ -19,7 +19,7 @@ from ._results import Survey as Survey
 from ._results import Verdict as Verdict
 from ._rules import Rules as Rules
 from ._rules import Sum as Sum
-from .results import Catalogue, Dag, DeadEnd, Evaluation, Expansion, Quantum, Verification
+from .results import Catalogue, Dag, DeadEnd, Evaluation, Expansion, Quantum, Theorem, Verification
 
 __version__: str
 
@@ -41,6 +41,7 @@ def solve(
         "mex1",
         "mex2",
         "mex3",
+        "runs",
         "search",
         "sieve",
         "sweep",
@@ -122,6 +123,7 @@ def values(
         "mex1",
         "mex2",
         "mex3",
+        "runs",
         "search",
         "sieve",
         "sweep",
@@ -176,6 +178,7 @@ def play(
         "mex1",
         "mex2",
         "mex3",
+        "runs",
         "search",
         "sieve",
         "sweep",
@@ -253,7 +256,8 @@ def survey(
 ) -> Survey:
     r"""Solve a whole family of rulesets: records, conjectures and maps.
 
-    template: A ruleset with variables, such as a,b,c or a,b:c,d, or subsets
+    template: A ruleset with variables, such as a,b,c or a,b:c,d; subsets; or @FILE with a ruleset to a
+        line
     max: The largest move
     range: Narrow one variable
     outcomes: Only who wins, with no nim-values
@@ -274,6 +278,39 @@ def survey(
     threads: Use so many threads; all cores by default
     progress: Show a bar, or call this with (unit, done, total)
     client: A Dask client whose workers solve the parts
+    """
+
+def prove(
+    family: Any,
+    *,
+    where: Any = None,
+    near: Any = None,
+    outcomes: bool = False,
+    misere: bool = False,
+    blocks: bool = False,
+    format: Literal["text", "latex"] | None = None,
+    certificate: Any = None,
+    plot: bool | str | os.PathLike[str] | None = None,
+    time_limit: float | str | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    progress: bool | Observer | None = None,
+) -> Theorem:
+    r"""Find and prove the least preperiod and period of every game in a family.
+
+    family: Moves with variables, such as 2,7,n or a,b,c or sink(n,2n+1) or 1,n:2,4
+    where: Only the members for which this linear condition holds
+    near: Only the members round the one with these values of the variables
+    outcomes: Only who wins, with no nim-values
+    misere: Misère play: who cannot move wins
+    blocks: Also write each sequence in blocks, with exponents in the variables
+    format: text (the default), or latex for the statement and its table
+    certificate: Write the theorem with its proofs to FILE, for `mexlab verify`
+    plot: True for a `figure`, or a .png or .svg file to save it in
+    time_limit: Stop after so many seconds, or '5m', '2h', 'none'
+    memory_limit: Keep tables within so many bytes, or '4G'
+    threads: Use so many threads; all cores by default
+    progress: Show a bar, or call this with (unit, done, total)
     """
 
 def expand(
@@ -307,7 +344,7 @@ def verify(
 ) -> Verification:
     r"""Check a certificate with plain code that shares nothing with the solver.
 
-    file: A file written by `solve --certificate`, or - for standard input
+    file: A file written by --certificate of `solve` or `prove`, or - for standard input
     time_limit: Stop after so many seconds, or '5m', '2h', 'none'
     memory_limit: Keep tables within so many bytes, or '4G'
     threads: Use so many threads; all cores by default

@@ -141,6 +141,7 @@ def test_the_examples_answer_with_the_declared_types(tmp_path, monkeypatch):
 def test_the_declared_choices_are_those_of_the_command(name, flag):
     operands, flags = {
         "eval": (["0"], []),
+        "prove": (["1,n"], []),
         "survey": (["1,2"], []),
         "quantum": (["1"], [("to", "3")]),
         "dag": (["sub(1)[2]"], []),
