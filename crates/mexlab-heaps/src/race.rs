@@ -20,7 +20,10 @@ use crate::{
 pub(crate) const RUNS: &str = "runs";
 
 /// How many seconds of the search a proof is worth, where a formula has the answer without one.
-pub(crate) const PATIENCE: f64 = 1.0;
+pub(crate) const PATIENCE: f64 = 0.1;
+
+/// The same for the cubic family, which the search is known to reach through loops within loops.
+pub(crate) const LONG_PATIENCE: f64 = 3.0;
 
 /// The same for additive sets and coin problems. Their loops nest as deeply as Euclid's algorithm runs, so the search
 /// succeeds at once or hardly at all.

@@ -200,10 +200,12 @@ impl Tape {
     /// Gathers the last blocks into one, if they are a few that have been repeated often enough.
     fn gather_word(&mut self) -> bool {
         let count = self.entries.len();
-        if self.lengths.last().is_none_or(|&length| length > LONGEST_GATHERED as u64) {
-            return false;
-        }
+        let mut spanned = self.lengths.last().copied().unwrap_or(0);
         for stride in 2..=MOST_GATHERED.min(count / REPEATS) {
+            spanned = spanned.saturating_add(self.lengths[count - stride]);
+            if spanned > LONGEST_GATHERED as u64 {
+                return false;
+            }
             let is_repeat = |&block: &usize| {
                 self.lengths[block] == self.lengths[block - stride]
                     && self.word(block) == self.word(block - stride)

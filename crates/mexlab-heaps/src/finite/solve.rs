@@ -5,7 +5,7 @@ use std::path::Path;
 use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Claim, Known, Result, Status, UBig, number::lcm};
 
-use super::{Method, Subtraction};
+use super::{Method, Subtraction, families};
 use crate::{
     period::{Checkpoint, Cycle, Search},
     race::{self, Winner},
@@ -103,7 +103,11 @@ impl Subtraction {
 
     /// The seconds that the search on runs gets to prove what a formula says.
     pub(super) fn patience_for_runs(&self) -> f64 {
-        if self.additive().is_some() { race::LITTLE_PATIENCE } else { race::PATIENCE }
+        match self.moves.first() {
+            _ if self.additive().is_some() => race::LITTLE_PATIENCE,
+            Some(least) if self.moves == families::cubic(least).moves => race::LONG_PATIENCE,
+            _ => race::PATIENCE,
+        }
     }
 
     /// The whole sequence in blocks, if the search on runs finds it in about so many seconds.
