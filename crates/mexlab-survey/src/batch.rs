@@ -113,7 +113,7 @@ impl Run<'_> {
             *last += later as i64;
         }
         row.extend([self.largest(later) as i64, (self.moves[0].len() + self.moves[1].len()) as i64]);
-        row.extend(results.columns.iter().map(|column| column[at]));
+        row.extend(results.columns.iter().map(|column| column.get(at).copied().unwrap_or(NULL)));
     }
 }
 
@@ -246,9 +246,7 @@ impl Batch {
                 run.write_row(later, results, at + later, &mut row);
                 let is_kept = keep(index, &mut row)?;
                 if is_kept {
-                    for (column, &cell) in results.columns.iter_mut().zip(&row[variables + 2..]) {
-                        column[kept.len] = cell;
-                    }
+                    results.set(kept.len, row[variables + 2], &row[variables + 3..]);
                     if follows_kept {
                         kept.lengthen(1);
                     } else {
@@ -270,18 +268,31 @@ impl Batch {
 /// What a solver finds for the rulesets of a batch: the column `status`, and then its own.
 #[derive(Debug, Default)]
 pub struct Results {
+    /// A column that is not wanted stays empty, and reads as [`NULL`].
     columns: Vec<Vec<i64>>,
+    wanted: Vec<bool>,
 }
 
 impl Results {
-    pub(crate) fn new(columns: usize) -> Self {
-        Self { columns: vec![Vec::new(); columns] }
+    /// Room for `status`, and for those of the solver's columns that are `wanted`.
+    pub(crate) fn new(wanted: &[bool]) -> Self {
+        Self { columns: vec![Vec::new(); 1 + wanted.len()], wanted: [&[true], wanted].concat() }
     }
 
     /// Makes room for `len` rulesets, of which none has a status yet.
     pub(crate) fn reset(&mut self, len: usize) {
         self.columns[0].clear();
-        self.columns.iter_mut().for_each(|column| column.resize(len, NULL));
+        for (column, _) in self.columns.iter_mut().zip(&self.wanted).filter(|(_, wanted)| **wanted) {
+            column.resize(len, NULL);
+        }
+    }
+
+    /// Gives ruleset `at` this status and these first cells. The others are empty.
+    fn set(&mut self, at: usize, status: i64, cells: &[i64]) {
+        let cells = [&status].into_iter().chain(cells).chain(std::iter::repeat(&NULL));
+        for (column, &cell) in self.columns.iter_mut().zip(cells).filter(|(column, _)| !column.is_empty()) {
+            column[at] = cell;
+        }
     }
 
     /// A column, counted from `status`.
@@ -294,19 +305,19 @@ impl Results {
         &mut self.columns[1 + column]
     }
 
-    /// Records what became of each ruleset in turn, once its cells are filled. None is one that was not reached.
-    pub fn set_fates(&mut self, fates: impl Iterator<Item = Option<Fate>>) {
-        for (cell, fate) in self.columns[0].iter_mut().zip(fates) {
-            *cell = fate.map_or(NULL, |fate| fate as i64);
-        }
+    /// Records that every ruleset is proved, once the cells are filled.
+    pub fn prove_all(&mut self) {
+        self.columns[0].fill(Fate::Proved as i64);
+    }
+
+    /// Records that ruleset `at` was not reached.
+    pub fn skip(&mut self, at: usize) {
+        self.set(at, NULL, &[]);
     }
 
     /// Records what became of ruleset `at`, with its first cells. The others are empty.
     pub fn record(&mut self, at: usize, fate: Fate, cells: &[i64]) {
-        self.columns[0][at] = fate as i64;
-        for (place, column) in self.columns[1..].iter_mut().enumerate() {
-            column[at] = cells.get(place).copied().unwrap_or(NULL);
-        }
+        self.set(at, fate as i64, cells);
     }
 }
 

@@ -1,10 +1,11 @@
 //! What a survey keeps of its rows: totals, records and examples.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 
+use fearless_simd::{Level, dispatch};
 use mexlab_core::Result;
 
-use crate::{Batch, Fate, NULL, Results, Score, Survey};
+use crate::{Batch, Fate, NULL, Results, Run, Score, Survey};
 
 /// How many counterexamples are kept.
 const COUNTEREXAMPLES: usize = 10;
@@ -23,16 +24,26 @@ pub struct Row {
     pub score: Score,
 }
 
+/// A row's place in a ranking. The higher score comes first, and the earlier row among equals.
+type Rank<'a> = (Reverse<&'a Score>, u64);
+
 impl Row {
-    /// The higher score comes first, and the earlier row among equals.
-    fn rank(&self, other: &Self) -> Ordering {
-        other.score.cmp(&self.score).then(self.index.cmp(&other.index))
+    fn rank(&self) -> Rank<'_> {
+        (Reverse(&self.score), self.index)
     }
 }
 
-/// Whether a row of this score and number ranks before another.
-fn beats((score, index): (&Score, u64), (rival, rival_index): (&Score, u64)) -> bool {
-    score.cmp(rival).then(rival_index.cmp(&index)).is_gt()
+/// The sum and the maximum of fewer than 2^31 cells. An empty cell is passed over.
+fn total(cells: &[i64]) -> (i128, i64) {
+    // A vector has no lanes of 128 bits, so the two halves of a cell are added up apart.
+    let (mut low_halves, mut high_halves, mut max) = (0_i64, 0_i64, NULL);
+    dispatch!(Level::new(), _ => for &cell in cells {
+        let number = if cell == NULL { 0 } else { cell };
+        low_halves += number & 0xffff_ffff;
+        high_halves += number >> 32;
+        max = max.max(cell);
+    });
+    ((i128::from(high_halves) << 32) + i128::from(low_halves), max)
 }
 
 /// The rows of highest score, the earliest first among equals.
@@ -47,7 +58,9 @@ impl Best {
     /// Rows may come in any order.
     #[inline(always)]
     fn offer(&mut self, room: usize, score: &Score, index: u64, row: impl FnOnce(Score) -> Row) {
-        if room > 0 && self.bar.as_ref().is_none_or(|(bar, last)| beats((score, index), (bar, *last))) {
+        if room > 0
+            && self.bar.as_ref().is_none_or(|(bar, last)| (Reverse(score), index) < (Reverse(bar), *last))
+        {
             self.admit(room, row(score.clone()));
         }
     }
@@ -70,7 +83,7 @@ impl Best {
     }
 
     fn trim(&mut self, room: usize) {
-        self.rows.sort_unstable_by(Row::rank);
+        self.rows.sort_unstable_by(|one, other| one.rank().cmp(&other.rank()));
         self.rows.truncate(room);
         self.bar = self.rows.get(room.wrapping_sub(1)).map(|last| (last.score.clone(), last.index));
     }
@@ -118,42 +131,58 @@ impl Summary {
 
     pub(crate) fn add(&mut self, survey: &Survey, batch: &Batch, results: &Results) -> Result<()> {
         let cells_of = |column: usize| results.column(column - survey.status());
-        // An undecided ruleset has no results, so its cells are passed over here.
         for ((sum, max), column) in self.totals.iter_mut().zip(survey.totalled()) {
-            (*sum, *max) = cells_of(column).iter().fold((*sum, *max), |(sum, max), &cell| {
-                (sum + i128::from(if cell == NULL { 0 } else { cell }), cell.max(max))
-            });
+            let (own_sum, own_max) = total(cells_of(column));
+            *sum += own_sum;
+            *max = own_max.max(*max);
         }
         let class = survey.column("class");
         let period = survey.column("period");
         let is_plain =
             !survey.keeps_rows && class.is_none() && survey.checks.is_empty() && survey.ranking.is_none();
         let statuses = cells_of(survey.status());
-        let periods = period.filter(|_| is_plain).map_or(&[][..], cells_of);
+        let periods = period.filter(|_| is_plain).map(cells_of);
         let mut row = Vec::new();
         let mut first = 0;
-        let mut passed = 0;
-        let mut top_bar = self.top.small_bar(survey.top);
         for run in batch.runs() {
-            for later in 0..run.count {
-                let at = first + later;
-                // Nearly every ruleset of a plain survey is proved and breaks no record, and is only counted.
-                if let Some(&period) = periods.get(at)
-                    && let Some(&record) = self.record_bars.get(run.largest(later))
-                    && period < record.min(top_bar)
-                    && statuses[at] == Fate::Proved as i64
-                {
-                    passed += 1;
-                } else {
-                    run.write_row(later, results, at, &mut row);
+            let mut later = 0;
+            while later < run.count {
+                if let Some(periods) = periods {
+                    let rest = first + later..first + run.count;
+                    later += self.pass_over(survey, &run, later, &periods[rest.clone()], &statuses[rest]);
+                }
+                if later < run.count {
+                    run.write_row(later, results, first + later, &mut row);
                     self.add_row(survey, run.index + later as u64, &row, [class, period])?;
-                    top_bar = self.top.small_bar(survey.top);
+                    later += 1;
                 }
             }
             first += run.count;
         }
-        self.fates[Fate::Proved as usize] += passed;
         Ok(())
+    }
+
+    /// Nearly every ruleset of a plain survey is proved and breaks no record, and need only be counted. Counts
+    /// those that follow each other from place `later` of a run on, and returns how many they are.
+    #[inline(always)]
+    fn pass_over(
+        &mut self,
+        survey: &Survey,
+        run: &Run,
+        later: usize,
+        periods: &[i64],
+        statuses: &[i64],
+    ) -> usize {
+        // In a partizan run the largest move need not grow with each ruleset.
+        let records = self.record_bars.get(run.largest(later)..).filter(|_| run.moves[1].is_empty());
+        let top = self.top.small_bar(survey.top);
+        let passed = (periods.iter().zip(statuses).zip(records.unwrap_or_default()))
+            .take_while(|&((&period, &status), &record)| {
+                period < record.min(top) && status == Fate::Proved as i64
+            })
+            .count();
+        self.fates[Fate::Proved as usize] += passed as u64;
+        passed
     }
 
     #[inline(never)]
@@ -193,7 +222,7 @@ impl Summary {
         if let Some(score) = score {
             self.top.offer(survey.top, &score, index, row);
             let record = self.record(largest as usize);
-            if record.as_ref().is_none_or(|record| beats((&score, index), (&record.score, record.index))) {
+            if record.as_ref().is_none_or(|record| (Reverse(&score), index) < record.rank()) {
                 *record = Some(Box::new(row(score.clone())));
                 if let Score::Small(bar) = score {
                     self.record_bars.resize(self.records.len(), NULL);
@@ -227,7 +256,8 @@ impl Summary {
         self.undecided.merge(other.undecided, UNDECIDED);
         for (largest, rival) in other.records.into_iter().enumerate().filter(|(_, rival)| rival.is_some()) {
             let record = self.record(largest);
-            *record = record.take().into_iter().chain(rival).min_by(|one, other| one.rank(other));
+            *record =
+                record.take().into_iter().chain(rival).min_by(|one, other| one.rank().cmp(&other.rank()));
         }
         self
     }

@@ -15,7 +15,7 @@ use mexlab_checker::Sequence;
 use mexlab_core::{Budget, Result, Task};
 
 use super::{
-    Found, Question, single,
+    Findings, Found, Question, single,
     team::{self, Team},
 };
 use crate::{
@@ -51,7 +51,7 @@ struct Chase {
 
 /// Where the games of a hunt end up.
 struct Bag<'a> {
-    found: &'a mut [Option<Found>],
+    found: &'a mut Findings,
     /// The games that a watch cannot decide.
     escaped: Vec<Quarry>,
     budget: &'a Budget,
@@ -73,7 +73,7 @@ impl Hunt {
     pub fn solve(
         &mut self,
         mut games: Vec<Quarry>,
-        found: &mut [Option<Found>],
+        found: &mut Findings,
         budget: &Budget,
     ) -> Result<Vec<Quarry>> {
         let key = |moves: &[usize]| team::key(&moves[..moves.len() - 1], moves[moves.len() - 1]);
@@ -181,7 +181,7 @@ impl Bag<'_> {
             self.escaped.push(chase.quarry.clone());
             return Ok(());
         };
-        self.found[chase.quarry.0] = Some(Found { preperiod, period, max, letters: 0 });
+        self.found.set(chase.quarry.0, Found { preperiod, period, max, letters: 0 });
         self.task.advance(1)
     }
 }

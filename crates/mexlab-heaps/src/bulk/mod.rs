@@ -4,12 +4,13 @@
 //!
 //! | way | games | at once |
 //! |---|---|---|
-//! | `lanes` | short moves, and a period that shows soon | 256, one to each bit of a vector |
+//! | `lanes` | short moves, and a period that shows soon | up to 512, one to each bit of a vector |
 //! | `sums` | few moves, and a period that divides a sum of two | 8, a word of each to a vector |
 //! | `single` | any, in a reused buffer | 1 |
 //! | `hunt` | short moves and a long period | 8, a word of each to a vector |
 //! | the general period search | any | 1 |
 
+mod findings;
 mod hunt;
 mod lanes;
 mod properties;
@@ -21,10 +22,14 @@ mod tests;
 
 use std::ops::Range;
 
+use fearless_simd::Level;
 use mexlab_checker::{Boundary, Sequence};
-use mexlab_core::{Budget, Outcome, Result};
+use mexlab_core::{Budget, Result};
 
-pub use self::properties::{Property, Study, Variant};
+pub use self::{
+    findings::{Findings, Found},
+    properties::{Property, Study, Variant},
+};
 use self::{hunt::Hunt, lanes::Lanes, single::Single, sums::Sums};
 
 /// The unit in which the progress of a long batch is told: the games that are done.
@@ -114,26 +119,6 @@ pub struct Question {
     pub max_steps: u64,
 }
 
-/// The proved facts of one game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Found {
-    /// The least preperiod.
-    pub preperiod: u64,
-    /// The least period.
-    pub period: u64,
-    /// The largest nim-value, where those were asked for.
-    pub max: u32,
-    /// In a partizan game, bit i says that the period holds the outcome that the walker codes as i.
-    letters: u8,
-}
-
-impl Found {
-    /// The outcomes in the period of a partizan game.
-    pub fn outcomes(&self) -> impl Iterator<Item = Outcome> {
-        crate::bits::ones_of(u64::from(self.letters)).map(|term| crate::walk::Partizan::outcome(term as u32))
-    }
-}
-
 /// The buffers of one thread.
 pub struct Bulk {
     question: Question,
@@ -148,26 +133,25 @@ impl Bulk {
     pub fn new(question: Question) -> Self {
         Self {
             question,
-            lanes: Lanes::new(question),
+            lanes: Lanes::new(Level::new(), question),
             sums: Sums::new(question),
             single: Single::new(question),
             hunt: Hunt::new(question),
         }
     }
 
-    /// Solves the games of the `runs` into `found`, which has a place for each. None is undecided. If the budget
+    /// Solves the games of the `runs` into `found`. Those that stay open are past the limit on steps. If the budget
     /// ends the work, the games that were solved by then are still there.
-    pub fn solve(&mut self, runs: &[Run], found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
-        found.fill(None);
+    pub fn solve(&mut self, runs: &[Run], found: &mut Findings, budget: &Budget) -> Result<()> {
+        found.reset(runs.iter().map(|run| run.count).sum());
         let done =
             self.solve_together(runs, found, budget).and_then(|()| self.solve_rest(runs, found, budget));
-        let is_past_limit = |found: &mut Found| found.preperiod + found.period > self.question.max_steps;
-        found.iter_mut().for_each(|found| _ = found.take_if(is_past_limit));
+        found.forget_past(self.question.max_steps);
         done
     }
 
     /// Solves the games that repeat soon, in bit lanes or by their sums.
-    fn solve_together(&mut self, runs: &[Run], found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
+    fn solve_together(&mut self, runs: &[Run], found: &mut Findings, budget: &Budget) -> Result<()> {
         let mut for_lanes = Vec::with_capacity(runs.len());
         let mut for_sums = Vec::new();
         let mut game = 0;
@@ -183,31 +167,35 @@ impl Bulk {
             }
             game += run.count;
         }
-        self.sums.solve(&for_sums, found, budget)?;
-        self.lanes.solve(&for_lanes, found, budget)
+        self.lanes.solve(&for_lanes, found, budget)?;
+        self.sums.solve(&for_sums, found, budget)
     }
 
     /// Solves the games that are still open.
-    fn solve_rest(&mut self, runs: &[Run], found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
+    fn solve_rest(&mut self, runs: &[Run], found: &mut Findings, budget: &Budget) -> Result<()> {
         let mut room = Vec::new();
         let mut long = Vec::new();
         // The run that holds `game`, and the number of its first.
         let (mut run, mut first) = (0, 0);
-        for (game, found) in found.iter_mut().enumerate().filter(|(_, found)| found.is_none()) {
+        for game in found.open() {
             while first + runs[run].count <= game {
                 first += runs[run].count;
                 run += 1;
             }
             let rules = runs[run].rules(game - first, &mut room);
             if rules.right.is_empty() && rules.start.is_none() && Hunt::suits(rules.moves) {
-                *found = self.single.solve_within(rules, BEFORE_HUNT, budget)?;
-                long.extend(found.is_none().then(|| (game, rules.moves.to_vec())));
-            } else {
-                *found = self.single.solve(rules, budget)?;
+                match self.single.solve_within(rules, BEFORE_HUNT, budget)? {
+                    Some(facts) => found.set(game, facts),
+                    None => long.push((game, rules.moves.to_vec())),
+                }
+            } else if let Some(facts) = self.single.solve(rules, budget)? {
+                found.set(game, facts);
             }
         }
         for (game, moves) in self.hunt.solve(long, found, budget)? {
-            found[game] = self.single.solve(Rules { moves: &moves, ..Rules::default() }, budget)?;
+            if let Some(facts) = self.single.solve(Rules { moves: &moves, ..Rules::default() }, budget)? {
+                found.set(game, facts);
+            }
         }
         Ok(())
     }

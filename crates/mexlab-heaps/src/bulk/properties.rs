@@ -3,7 +3,7 @@
 use mexlab_checker::{Boundary, Sequence};
 use mexlab_core::{Budget, Result, Status, ops::Gcd};
 
-use super::{Bulk, Found, Question, Run};
+use super::{Bulk, Findings, Found, Question, Run};
 use crate::{finite::Subtraction, partizan::Class};
 
 /// The kind of game that all members of a family are.
@@ -90,13 +90,13 @@ pub struct Study {
 /// A solver with its answers for the latest batch.
 struct Answers {
     bulk: Bulk,
-    found: Vec<Option<Found>>,
+    found: Findings,
 }
 
 impl Study {
     /// A study that can tell the `wanted` properties.
     pub fn new(question: Question, mut wanted: impl Iterator<Item = Property>) -> Self {
-        let answers = |question| Answers { bulk: Bulk::new(question), found: Vec::new() };
+        let answers = |question| Answers { bulk: Bulk::new(question), found: Findings::default() };
         let needs_outcomes =
             wanted.any(|property| matches!(property, Property::OutcomePeriod | Property::OutcomePreperiod));
         let outcomes = needs_outcomes.then(|| answers(Question { sequence: Sequence::Outcomes, ..question }));
@@ -106,26 +106,24 @@ impl Study {
     /// Solves the games of the `runs`, in place of the batch before. If the budget ends the work, the games that
     /// were solved by then are still known.
     pub fn solve(&mut self, runs: &[Run], budget: &Budget) -> Result<()> {
-        let count = runs.iter().map(|run| run.count).sum();
         // The outcomes come first, so that a game that is known after a stop has them.
         let mut done = Ok(());
         for answers in self.outcomes.iter_mut().chain([&mut self.asked]) {
-            answers.found.resize(count, None);
             match done {
                 Ok(()) => done = answers.bulk.solve(runs, &mut answers.found, budget),
-                Err(_) => answers.found.fill(None),
+                Err(_) => answers.found.reset(runs.iter().map(|run| run.count).sum()),
             }
         }
         done
     }
 
-    /// The facts of each game in turn, unless it is undecided.
-    pub fn found(&self) -> &[Option<Found>] {
+    /// The facts of the games. After a stop, an open one may not have been reached.
+    pub fn found(&self) -> &Findings {
         &self.asked.found
     }
 
     /// Writes a property of each game of the `runs`, which were just solved, into its cell. It is `absent` where
-    /// the game lacks it, or it is not proved.
+    /// the game lacks it, or it is not proved. The cell of an open game means nothing.
     pub fn tell(
         &self,
         property: Property,
@@ -135,22 +133,20 @@ impl Study {
         budget: &Budget,
     ) -> Result<()> {
         // Every survey of nim-values has these two, and they need no moves.
-        let plain = cells.iter_mut().zip(self.found());
+        let Findings { preperiods, periods, maxima, .. } = self.found();
         match property {
-            Property::Max => {
-                plain.for_each(|(cell, found)| *cell = found.map_or(absent, |found| found.max.into()))
-            }
+            Property::Max => cells.iter_mut().zip(maxima).for_each(|(cell, &max)| *cell = max.into()),
             Property::Bipartite => {
-                plain.for_each(|(cell, found)| {
-                    *cell = found.map_or(absent, |found| found.is_bipartite().into())
-                });
+                for ((cell, &preperiod), &period) in cells.iter_mut().zip(preperiods).zip(periods) {
+                    *cell = is_bipartite(preperiod, period).into();
+                }
             }
             _ => {
                 let mut room = Vec::new();
                 let games = runs.iter().flat_map(|run| (0..run.count).map(move |later| (run, later)));
                 for (game, (run, later)) in games.enumerate() {
-                    let outcomes = self.outcomes.as_ref().and_then(|answers| answers.found[game]);
-                    let solved = self.found()[game].map(|found| Solved { found, outcomes });
+                    let outcomes = self.outcomes.as_ref().and_then(|answers| answers.found.get(game));
+                    let solved = self.found().get(game).map(|found| Solved { found, outcomes });
                     let moves = run.rules(later, &mut room).moves;
                     let told = solved.map(|solved| solved.property(property, moves, budget)).transpose()?;
                     cells[game] = told.flatten().unwrap_or(absent);
@@ -161,11 +157,9 @@ impl Study {
     }
 }
 
-impl Found {
-    #[inline]
-    fn is_bipartite(&self) -> bool {
-        (self.period == 2) & (self.preperiod > 0)
-    }
+#[inline]
+fn is_bipartite(preperiod: u64, period: u64) -> bool {
+    (period == 2) & (preperiod > 0)
 }
 
 /// A game of a [`Study`] whose period is proved.
@@ -181,7 +175,7 @@ impl Solved {
     #[inline]
     fn property(&self, property: Property, moves: &[usize], budget: &Budget) -> Result<Option<i64>> {
         let found = self.found;
-        let bipartite = found.is_bipartite();
+        let bipartite = is_bipartite(found.preperiod, found.period);
         let game = || Subtraction::new(moves.iter().copied());
         let triple = || <[usize; 3]>::try_from(moves).ok();
         Ok(match property {

@@ -23,7 +23,7 @@ use fearless_simd::{Simd, dispatch, prelude::*, u64x8};
 use mexlab_core::{Budget, Result};
 
 use super::{
-    Found, Question, Sets,
+    Findings, Found, Question, Sets,
     team::{self, Team},
 };
 use crate::{
@@ -155,7 +155,7 @@ impl Sums {
     }
 
     /// Solves those of the games whose period divides a sum.
-    pub fn solve(&mut self, games: &[Sets], found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
+    pub fn solve(&mut self, games: &[Sets], found: &mut Findings, budget: &Budget) -> Result<()> {
         let mut queue = Vec::new();
         for mut rest in games.iter().cloned() {
             while !rest.largest.is_empty() {
@@ -176,7 +176,7 @@ impl Sums {
         &mut self,
         simd: S,
         alike: &[(u128, Sets)],
-        found: &mut [Option<Found>],
+        found: &mut Findings,
         budget: &Budget,
     ) -> Result<()> {
         let Sets { others, ref largest, .. } = alike[0].1;
@@ -197,7 +197,7 @@ impl Sums {
         loop {
             for lane in bits::ones_of(leaving).map(|lane| lane % WALKS) {
                 if repeats.sums.0[lane] > 0 {
-                    found[games[lane]] = Some(self.describe(lane, window, &repeats));
+                    found.set(games[lane], self.describe(lane, window, &repeats));
                 }
                 match waiting.next() {
                     Some((game, others, largest)) => {

@@ -21,8 +21,14 @@ fn solved(bulk: &mut Bulk, games: &[Rules]) -> Vec<Option<Found>> {
 }
 
 fn solved_runs(bulk: &mut Bulk, runs: &[Run]) -> Vec<Option<Found>> {
-    let mut found = vec![None; runs.iter().map(|run| run.count).sum()];
+    let mut found = Findings::default();
     bulk.solve(runs, &mut found, &Budget::new()).unwrap();
+    found.each().collect()
+}
+
+fn all_open(games: usize) -> Findings {
+    let mut found = Findings::default();
+    found.reset(games);
     found
 }
 
@@ -67,11 +73,11 @@ fn each_by_table(question: Question, sets: &[Vec<usize>]) -> Vec<Option<Found>> 
 }
 
 /// Checks the games that a fast path has solved, of which there must be at least this share.
-fn check_solved(sets: &[Vec<usize>], found: &[Option<Found>], expected: &[Option<Found>], share: f64) {
-    for ((moves, found), expected) in sets.iter().zip(found).zip(expected) {
-        assert!(found.is_none() || found == expected, "{moves:?}: {found:?} is not {expected:?}");
+fn check_solved(sets: &[Vec<usize>], found: &Findings, expected: &[Option<Found>], share: f64) {
+    for ((moves, found), expected) in sets.iter().zip(found.each()).zip(expected) {
+        assert!(found.is_none() || found == *expected, "{moves:?}: {found:?} is not {expected:?}");
     }
-    assert!(found.iter().flatten().count() as f64 >= share * sets.len() as f64);
+    assert!(found.each().flatten().count() as f64 >= share * sets.len() as f64);
 }
 
 proptest! {
@@ -89,8 +95,7 @@ proptest! {
         let (runs, sets) = in_runs(&firsts, 4);
         let expected = each_by_table(question, &sets);
         for level in testing::levels() {
-            let (mut lanes, mut found) = (Lanes::new(question), vec![None; sets.len()]);
-            lanes.level = level;
+            let (mut lanes, mut found) = (Lanes::new(level, question), all_open(sets.len()));
             lanes.solve(&runs, &mut found, &Budget::new()).unwrap();
             check_solved(&sets, &found, &expected, 0.6);
         }
@@ -106,7 +111,7 @@ proptest! {
         let (runs, sets) = in_runs(&firsts, 21);
         let expected = each_by_table(question, &sets);
         for level in testing::levels() {
-            let (mut sums, mut found) = (Sums::new(question), vec![None; sets.len()]);
+            let (mut sums, mut found) = (Sums::new(question), all_open(sets.len()));
             sums.team.level = level;
             sums.solve(&runs, &mut found, &Budget::new()).unwrap();
             check_solved(&sets, &found, &expected, 0.7);
@@ -149,10 +154,10 @@ proptest! {
         let sets: Vec<Vec<usize>> = symmetric.chain(late).map(scaled).collect();
         let expected = each_by_table(question, &sets);
         for level in testing::levels() {
-            let (mut hunt, mut found) = (Hunt::new(question), vec![None; sets.len()]);
+            let (mut hunt, mut found) = (Hunt::new(question), all_open(sets.len()));
             hunt.team.level = level;
             let escaped = hunt.solve(sets.iter().cloned().enumerate().collect(), &mut found, &Budget::new()).unwrap();
-            prop_assert_eq!(escaped.len() + found.iter().flatten().count(), sets.len());
+            prop_assert_eq!(escaped.len(), found.open().len());
             let is_ordinary = question.boundary == Boundary::Wall && !question.misere;
             check_solved(&sets, &found, &expected, if is_ordinary { 0.1 } else { 0.0 });
         }
@@ -241,8 +246,8 @@ fn a_stop_keeps_the_games_that_were_solved() {
             stopper.interrupt();
         }
     });
-    let mut found = vec![None; sets.len()];
+    let mut found = all_open(sets.len());
     assert!(Bulk::new(question).solve(&runs, &mut found, &budget).unwrap_err().is_stop());
-    let lengths = Vec::from_iter(found.iter().flatten().map(|found| found.preperiod + found.period));
+    let lengths = Vec::from_iter(found.each().flatten().map(|found| found.preperiod + found.period));
     assert_eq!(lengths, [2_722_797; 3]);
 }

@@ -64,30 +64,51 @@ impl Linear {
     }
 }
 
+/// A constraint as a bound on its last variable.
+#[derive(Clone)]
+pub(super) struct Bound {
+    /// The factor of that variable. It is positive in a lower bound.
+    pub factor: i64,
+    /// The earlier variables that occur, with their factors. Most bounds have one or none.
+    terms: Vec<(usize, i64)>,
+    constant: i64,
+}
+
+impl Bound {
+    fn new(Linear { factors, constant }: &Linear, variable: usize) -> Self {
+        let terms = factors[..variable].iter().copied().enumerate().filter(|&(_, factor)| factor != 0);
+        Self { factor: factors[variable], terms: terms.collect(), constant: *constant }
+    }
+
+    /// Whether it depends on this earlier variable.
+    pub fn uses(&self, variable: usize) -> bool {
+        self.terms.iter().any(|&(used, _)| used == variable)
+    }
+}
+
 /// For each variable, the constraints whose last variable it is. None if they contradict each other.
 ///
 /// Fourier-Motzkin elimination adds what later variables imply for earlier ones, so that the enumeration
 /// enters few dead ends. Those additions are only a saving: leaving one out never admits a wrong tuple.
-pub(super) fn by_last_variable(constraints: Vec<Linear>, variables: usize) -> Option<Vec<Vec<Linear>>> {
+pub(super) fn by_last_variable(constraints: Vec<Linear>, variables: usize) -> Option<Vec<Vec<Bound>>> {
     let mut system = System::new();
     for Linear { factors, constant } in constraints {
         system.require(&factors, constant);
     }
     let mut levels = vec![Vec::new(); variables];
     for (variable, level) in levels.iter_mut().enumerate().rev() {
-        level.extend(
-            system.eliminate(variable, MOST_CONSTRAINTS).into_iter().filter_map(Linear::within_words),
-        );
+        let own = system.eliminate(variable, MOST_CONSTRAINTS).into_iter().filter_map(Linear::within_words);
+        level.extend(own.map(|constraint| Bound::new(&constraint, variable)));
     }
     (!system.is_contradictory()).then_some(levels)
 }
 
-/// The least and greatest value that `constraints` leave to the variable after those in `before`.
+/// The least and greatest value that `bounds` leave to the variable after those in `before`.
 #[inline]
-pub(super) fn range(constraints: &[Linear], before: &[i64]) -> [i64; 2] {
-    constraints.iter().fold([i32::MIN.into(), i32::MAX.into()], |[low, high], constraint| {
-        let rest = constraint.value(before);
-        match constraint.factors[before.len()] {
+pub(super) fn range(bounds: &[Bound], before: &[i64]) -> [i64; 2] {
+    bounds.iter().fold([i32::MIN.into(), i32::MAX.into()], |[low, high], bound| {
+        let rest = bound.terms.iter().fold(bound.constant, |sum, &(at, factor)| sum + factor * before[at]);
+        match bound.factor {
             1 => [low.max(-rest), high],
             -1 => [low, high.min(rest)],
             factor @ 2.. => [low.max(-rest.div_euclid(factor)), high],

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     MOST_RULESETS,
-    linear::{self, Linear},
+    linear::{self, Bound, Linear},
     too_large,
 };
 
@@ -89,7 +89,7 @@ pub(super) struct Tuples {
     pub count: u64,
     max: i64,
     /// By variable: the linear constraints that bound it.
-    levels: Vec<Vec<Linear>>,
+    levels: Vec<Vec<Bound>>,
     /// By variable: the earlier variables that it or a later one depends on.
     relevant: Vec<Vec<usize>>,
     /// Whether every move is linear, so that every value in a range is valid.
@@ -141,19 +141,15 @@ impl Tuples {
         };
         let Some(levels) = linear::by_last_variable(constraints, count) else { return Ok(tuples) };
         for (at, level) in levels.iter().enumerate() {
-            if [1, -1]
-                .iter()
-                .any(|&sign| level.iter().all(|constraint| constraint.factors[at].signum() != sign))
-            {
+            if [1, -1].iter().any(|&sign| level.iter().all(|bound| bound.factor.signum() != sign)) {
                 let error = Error::input(format!(
                     "the moves leave `{}` without bounds, so the family is infinite",
                     names[at]
                 ));
                 return Err(error.with_help(format!("narrow it, as in --range {}=1..50", names[at])));
             }
-            let matters = |earlier: &usize| {
-                !linear || levels[at..].iter().flatten().any(|constraint| constraint.factors[*earlier] != 0)
-            };
+            let matters =
+                |earlier: &usize| !linear || levels[at..].iter().flatten().any(|bound| bound.uses(*earlier));
             tuples.relevant.push((0..at).filter(matters).collect());
         }
         tuples.levels = levels;

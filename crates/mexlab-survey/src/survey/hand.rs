@@ -55,7 +55,7 @@ impl<'a> Hand<'a> {
             early,
             late,
             batch: Batch::default(),
-            results: Results::new(survey.columns.len() - status),
+            results: Results::new(&wanted),
             summary: Summary::new(survey),
             listed: None,
         }

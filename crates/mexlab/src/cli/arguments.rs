@@ -131,7 +131,22 @@ fn subcommand(command: &Command, word: &'static str) -> clap::Command {
     with_examples(parser.args(flags), command.examples)
 }
 
-pub(super) fn parser() -> clap::Command {
+fn parser() -> clap::Command {
+    parser_of(commands::all())
+}
+
+/// Enough of the parser for these words. All of it would take as long to build as a small game takes to solve.
+fn parser_for(typed: &[OsString]) -> clap::Command {
+    let is_named =
+        |command: &&Command| typed.get(1).and_then(|word| word.to_str()) == command.name.split(' ').next();
+    if commands::all().any(|command| is_named(&command)) {
+        parser_of(commands::all().filter(is_named))
+    } else {
+        parser()
+    }
+}
+
+fn parser_of(commands: impl Iterator<Item = &'static Command>) -> clap::Command {
     let mut parser = clap::Command::new("mexlab")
         .bin_name("mexlab")
         .about("Solves subtraction games and their relatives, and says how each answer is known")
@@ -140,7 +155,7 @@ pub(super) fn parser() -> clap::Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .args(GLOBAL.map(|flag| flag_argument(flag).global(true).help_heading("Options of every command")));
-    for command in commands::all() {
+    for command in commands {
         let Some((group, word)) = command.name.split_once(' ') else {
             parser = parser.subcommand(subcommand(command, command.name));
             continue;
@@ -228,7 +243,7 @@ fn choices(fault: ErrorKind, typed: &[OsString]) -> Option<String> {
 /// The request; or the exit status, when help, a usage error or completions were all there was to print.
 pub(super) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Result<Request, u8>> {
     let typed = rejoined(arguments.into_iter().collect());
-    let top = match parser().try_get_matches_from(typed.iter().cloned().map(shielded)) {
+    let top = match parser_for(&typed).try_get_matches_from(typed.iter().cloned().map(shielded)) {
         Ok(matches) => matches,
         Err(usage) if usage.use_stderr() => {
             let text = usage.render().to_string().replace(SHIELD, "").replace(GLUE, " ");

@@ -2,7 +2,7 @@
 
 use mexlab_core::{Budget, Claim, Error, Known, Result, Status};
 use mexlab_heaps::{
-    bulk::{Bulk, Rules, Run, Variant},
+    bulk::{Bulk, Findings, Rules, Run, Variant},
     period::Cycle,
 };
 use mexlab_survey::family::MAX_MOVE;
@@ -88,11 +88,13 @@ impl SubtractionSurvey {
         let question = self.variant.question(self.outcomes, self.misere, self.max_steps);
         let mut found = vec![None; self.sets.len()];
         self.sets.par_chunks(BATCH).zip(found.par_chunks_mut(BATCH)).try_for_each_init(
-            || Bulk::new(question),
-            |bulk, (sets, found)| {
+            || (Bulk::new(question), Findings::default()),
+            |(bulk, findings), (sets, found)| -> Result<()> {
                 let runs: Vec<Run> =
                     sets.iter().map(|moves| Rules { moves, ..Rules::default() }.into()).collect();
-                bulk.solve(&runs, found, budget)
+                bulk.solve(&runs, findings, budget)?;
+                found.iter_mut().zip(findings.each()).for_each(|(place, facts)| *place = facts);
+                Ok(())
             },
         )?;
         let status = if found.contains(&None) { Status::Unknown } else { Status::Proved };

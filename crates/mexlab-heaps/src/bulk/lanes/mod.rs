@@ -1,37 +1,33 @@
 //! Many games at once, one to each bit of a vector.
 //!
 //! # Idea
-//! The kernel's rule is only AND, OR and NOT, so it can run on 256 games in step. The games are walked together
+//! The kernel's rule is only AND, OR and NOT, so it can run on hundreds of games in step. The games are walked together
 //! for a fixed length, and their periods are found together too. Those that show none by then are packed anew and
 //! walked further, until too few are left.
 //!
 //! # Layout
 //! ```text
-//!               game 0  game 1  ...  game 255
+//!               game 0  game 1  ...  game 511
 //! masks[s]    [   1   |   0   | ... |   1   ]    the games with the move s
 //! plane[h]    [   0   |   1   | ... |   1   ]    the games in which heap h is chosen
 //! ```
 //! A number for each game, such as a nim-value or a period, is one such row for each binary digit.
 //!
 //! # Cost
-//! For all 256 games, a heap of a plane takes one AND and one OR for each move that any of them has. So games with
+//! For all games of a row, a heap of a plane takes one AND and one OR for each move that any of them has. So games with
 //! long moves are sorted, to make those of a row share most of their moves.
 
+mod crew;
 mod moves;
 mod repeats;
 mod row;
 mod terms;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use mexlab_core::{Budget, Result};
 
-use self::{
-    moves::{GROUP, Moves},
-    repeats::Delay,
-    row::{LANES, Row, Square},
-    terms::Terms,
-};
-use super::{Found, Question, Sets};
+use self::crew::{Answer, Round, Walk};
+use super::{Findings, Question, Sets};
 
 /// The longest move that a lane takes.
 const LONGEST: usize = 255;
@@ -42,38 +38,26 @@ const WINDOWS: [usize; 3] = [5, 13, 40];
 /// Fewer games than this are quicker walked alone.
 const FEWEST: usize = 24;
 
-/// The digits of a number for each game. The longest walk must be below 2^`DIGITS`.
-const DIGITS: usize = 16;
-
-/// A number for each game, as a row for each binary digit.
-type Number = [Row; DIGITS];
+/// The games walked between looks at the budget. They fill whole rows of any width.
+const BETWEEN_LOOKS: usize = 1024;
 
 pub(super) struct Lanes {
-    question: Question,
-    pub(super) level: Level,
+    level: Level,
+    crew: Box<dyn Walk>,
     /// The numbers of the games that wait for a lane.
     waiting: Vec<u32>,
-    /// By game, its moves as bits: first those below 64 of all games, then the next 64, and so on.
-    sets: [Vec<u64>; LONGEST.div_ceil(64)],
+    /// The moves of the games, as [`Round::sets`] has them.
+    sets: Vec<Vec<u64>>,
     /// The most moves that a waiting game has.
     most_moves: usize,
-    moves: Moves,
-    terms: Terms,
-    delay: Delay,
+    /// By game, what its latest walk showed.
+    answers: Vec<Answer>,
 }
 
 impl Lanes {
-    pub fn new(question: Question) -> Self {
-        Self {
-            question,
-            level: Level::new(),
-            waiting: Vec::new(),
-            sets: Default::default(),
-            most_moves: 0,
-            moves: Moves::default(),
-            terms: Terms::default(),
-            delay: Delay::default(),
-        }
+    pub fn new(level: Level, question: Question) -> Self {
+        let (waiting, sets, answers) = Default::default();
+        Self { level, crew: crew::widest(level, question), waiting, sets, most_moves: 0, answers }
     }
 
     /// The longest move with which a game of this many moves is quickest in a bit lane. There a heap costs the
@@ -84,38 +68,36 @@ impl Lanes {
         if moves <= 3 { 20 * moves } else { LONGEST }
     }
 
-    /// Solves those of the games that repeat soon enough. They come in the order of their numbers.
-    pub fn solve(&mut self, games: &[Sets], found: &mut [Option<Found>], budget: &Budget) -> Result<()> {
+    /// Solves those of the games that repeat soon enough. They come in the order of their numbers, and all of
+    /// `found` must still be open.
+    pub fn solve(&mut self, games: &[Sets], found: &mut Findings, budget: &Budget) -> Result<()> {
         self.queue(games);
-        for (round, windows) in WINDOWS.into_iter().enumerate() {
+        let done = self.walk_rounds(budget);
+        dispatch!(self.level, _ => {
+            let columns = found.preperiods.iter_mut().zip(&mut found.periods).zip(&mut found.maxima);
+            for (((preperiod, period), max), answer) in columns.zip(&self.answers) {
+                *preperiod = answer.preperiod();
+                *period = answer.period();
+                *max = answer.max();
+            }
+        });
+        done
+    }
+
+    /// Walks the waiting games, and ever further those that show no period.
+    fn walk_rounds(&mut self, budget: &Budget) -> Result<()> {
+        for (at, windows) in WINDOWS.into_iter().enumerate() {
             if self.waiting.len() < FEWEST {
                 break;
             }
-            let mut left = 0;
-            for first in (0..self.waiting.len()).step_by(LANES) {
-                let places = first..self.waiting.len().min(first + LANES);
-                self.load(places.clone());
-                // The nim-values nearly always have the period of the outcomes, which is cheaper to look for.
-                let left_before = left;
-                let (mut answers, latest) = self.run(windows, round + 1 < WINDOWS.len());
-                for (lane, at) in places.enumerate() {
-                    let game = self.waiting[at];
-                    let answer = *answers.word(lane);
-                    let [distance, settled, max, unsolved] =
-                        [0, 1, 2, 3].map(|field| answer >> (DIGITS * field) & ((1 << DIGITS) - 1));
-                    let period = distance + 1;
-                    let is_solved = (unsolved == 0) & (settled <= latest);
-                    let preperiod = settled.saturating_sub(period);
-                    // A branch here would be mispredicted, so the facts are written and then perhaps taken back.
-                    let facts = Found { preperiod, period, max: max as u32, letters: 0 };
-                    found[game as usize] = Some(facts);
-                    self.waiting[left] = game;
-                    left += usize::from(!is_solved);
-                }
-                self.waiting[left_before..left].iter().for_each(|&game| found[game as usize] = None);
+            let by_outcomes = at + 1 < WINDOWS.len();
+            let round = Round { sets: &self.sets, most_moves: self.most_moves, windows, by_outcomes };
+            let mut unsolved = Vec::new();
+            for games in self.waiting.chunks(BETWEEN_LOOKS) {
+                self.crew.walk(round, games, &mut self.answers, &mut unsolved);
                 budget.check()?;
             }
-            self.waiting.truncate(left);
+            self.waiting = unsolved;
         }
         Ok(())
     }
@@ -124,8 +106,9 @@ impl Lanes {
     fn queue(&mut self, games: &[Sets]) {
         let end = games.iter().map(|sets| sets.largest.end).max().unwrap_or(0);
         self.most_moves = games.iter().map(|sets| sets.others.len() + 1).max().unwrap_or(0);
-        self.sets.iter_mut().for_each(Vec::clear);
-        for (word, column) in self.sets.iter_mut().enumerate().take(end.div_ceil(64)) {
+        self.sets.resize(end.div_ceil(64).max(1), Vec::new());
+        for (word, column) in self.sets.iter_mut().enumerate() {
+            column.clear();
             let bit = |step: usize| u64::from(step / 64 == word) << (step % 64);
             for sets in games {
                 column.resize(sets.game, 0);
@@ -138,13 +121,16 @@ impl Lanes {
                 }
             }
         }
+        self.answers.clear();
+        self.answers.resize(self.sets[0].len(), Answer::default());
         self.waiting.clear();
         // For short moves, sorting costs as much as it saves.
         if end > 64 {
             return self.queue_by_tiles(games, end);
         }
-        for sets in games {
-            self.waiting.extend(sets.game as u32..(sets.game + sets.largest.len()) as u32);
+        let next_game = |sets: &Sets| sets.game + sets.largest.len();
+        for unbroken in games.chunk_by(|sets, next| next_game(sets) == next.game) {
+            self.waiting.extend(unbroken[0].game as u32..next_game(&unbroken[unbroken.len() - 1]) as u32);
         }
     }
 
@@ -169,41 +155,5 @@ impl Lanes {
             self.waiting[*place as usize] = game;
             *place += 1;
         }
-    }
-
-    /// Puts the games at these places of the queue in the lanes.
-    fn load(&mut self, places: std::ops::Range<usize>) {
-        let mut masks = Vec::with_capacity(LONGEST + 1);
-        let words = self.sets.iter().take_while(|column| !column.is_empty());
-        for column in words {
-            let mut square = Square::ZERO;
-            for (lane, &game) in self.waiting[places.clone()].iter().enumerate() {
-                *square.word(lane) = column.get(game as usize).copied().unwrap_or(0);
-            }
-            square.transpose(self.level);
-            masks.extend_from_slice(&square.0);
-        }
-        self.moves.reset(&masks);
-    }
-
-    /// Walks the games in the lanes. The word of each holds four numbers: the distance of a repeat less 1, the
-    /// heap from which on it holds, the largest value, and 1 if there is no repeat. With them comes the latest
-    /// heap from which a repeat proves a period.
-    fn run(&mut self, windows: usize, by_outcomes: bool) -> (Square, u64) {
-        let span = self.moves.span();
-        let window = span.next_multiple_of(GROUP);
-        let heaps = (windows * span.max(2 * GROUP)).next_multiple_of(GROUP);
-        let maxima = self.terms.walk(self.level, self.question, &self.moves, self.most_moves, heaps);
-        let searched = if by_outcomes { self.terms.outcomes() } else { self.terms.digits() };
-        let (distances, unsolved) =
-            repeats::distances(self.level, searched, heaps, window, self.moves.used());
-        let settled = self.delay.settled_from(self.level, self.terms.digits(), heaps, &distances);
-        let mut answers = Square::ZERO;
-        for (rows, number) in answers.0.as_chunks_mut().0.iter_mut().zip([&distances, &settled, &maxima]) {
-            *rows = *number;
-        }
-        answers.0[3 * DIGITS] = unsolved;
-        answers.transpose(self.level);
-        (answers, (heaps - span) as u64)
     }
 }

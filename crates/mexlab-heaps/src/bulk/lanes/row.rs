@@ -1,97 +1,98 @@
-//! A bit for each of 256 games, and the way between such rows and a word for each game.
+//! A bit for each game in the lanes, and the way between such rows and a word for each game.
 //!
-//! Rows of 256 bits suit AVX2 and AVX-512 alike. Rows of 512 were slower even with AVX-512: half as many fit the
-//! first cache, and the games of a row have more different moves.
+//! A row is one register, so it holds 512 games with AVX-512, 256 with AVX2, and else 128. Rows of half a register
+//! took a tenth longer, and rows of two registers a third.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x4};
+use fearless_simd::{Simd, prelude::*};
 
-/// The words in a row.
-const WORDS: usize = 4;
+use crate::bits;
+
+/// A bit for each game.
+pub(super) type Row<S> = <S as Simd>::u64s;
+
+/// The digits of a number for each game. The longest walk must be below 2^`DIGITS`.
+pub(super) const DIGITS: usize = 16;
+
+/// A number for each game, as a row for each binary digit.
+pub(super) type Number<S> = [Row<S>; DIGITS];
+
+/// A word for each game, as a row for each bit.
+pub(super) type Square<S> = [Row<S>; 64];
 
 /// The games in a row.
-pub(super) const LANES: usize = 64 * WORDS;
+#[inline(always)]
+pub(super) fn lanes<S: Simd>() -> usize {
+    64 * Row::<S>::LEN
+}
 
-/// A row in a register.
-pub(super) type Games<S> = u64x4<S>;
+/// The row of no game.
+#[inline(always)]
+pub(super) fn none<S: Simd>(simd: S) -> Row<S> {
+    Row::<S>::splat(simd, 0)
+}
 
-/// A row in memory.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(align(32))]
-pub(super) struct Row([u64; WORDS]);
-
-impl Row {
-    pub const NONE: Self = Self([0; WORDS]);
-    pub const ALL: Self = Self([u64::MAX; WORDS]);
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> Games<S> {
-        Games::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    pub fn of<S: Simd>(games: Games<S>) -> Self {
-        Self(games.to_array())
-    }
-
-    /// Whether it holds no game.
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) == 0
-    }
-
-    /// The games that are in either row.
-    #[inline(always)]
-    pub fn or(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
-    }
-
-    /// Its games that are not in `other`.
-    #[inline(always)]
-    pub fn without(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] & !other.0[at]))
-    }
+/// The row of all games, or of none.
+#[inline(always)]
+pub(super) fn all_if<S: Simd>(simd: S, all: bool) -> Row<S> {
+    Row::<S>::splat(simd, if all { u64::MAX } else { 0 })
 }
 
 /// Whether a row holds some game.
 #[inline(always)]
-pub(super) fn any<S: Simd>(games: Games<S>) -> bool {
-    games.simd_eq(0).any_false()
+pub(super) fn any<S: Simd>(simd: S, games: Row<S>) -> bool {
+    games.simd_eq(none(simd)).any_false()
 }
 
-/// 64 bits for each game. They lie either as a word for each lane, or as a row for each bit.
-pub(super) struct Square(pub [Row; 64]);
-
-impl Square {
-    pub const ZERO: Self = Self([Row::NONE; 64]);
-
-    /// The word of a lane, while the square lies that way.
-    #[inline(always)]
-    pub fn word(&mut self, lane: usize) -> &mut u64 {
-        &mut self.0[lane / WORDS % 64].0[lane % WORDS]
+/// Visits the lane of each game in a row.
+#[inline(always)]
+pub(super) fn each_lane<S: Simd>(games: Row<S>, mut visit: impl FnMut(usize)) {
+    for (place, &word) in games.as_slice().iter().enumerate() {
+        bits::ones_of(word).for_each(|bit| visit(Row::<S>::LEN * bit + place));
     }
+}
 
-    /// Changes from one way to the other, by exchanging ever smaller blocks across the diagonal.
-    pub fn transpose(&mut self, level: Level) {
-        dispatch!(level, simd => {
-            self.exchange::<_, 32>(simd);
-            self.exchange::<_, 16>(simd);
-            self.exchange::<_, 8>(simd);
-            self.exchange::<_, 4>(simd);
-            self.exchange::<_, 2>(simd);
-            self.exchange::<_, 1>(simd);
-        });
+/// The square of these `words`, of which there is one for each lane.
+#[inline(always)]
+pub(super) fn square_of<S: Simd>(simd: S, words: &[u64]) -> Square<S> {
+    let mut square = [none(simd); 64];
+    for (row, words) in square.iter_mut().zip(words.chunks_exact(Row::<S>::LEN)) {
+        *row = Row::<S>::from_slice(simd, words);
     }
+    transpose(simd, &mut square);
+    square
+}
 
-    #[inline(always)]
-    fn exchange<S: Simd, const WIDTH: usize>(&mut self, simd: S) {
-        let low_halves = u64::MAX / ((1 << WIDTH) + 1);
-        for pair in 0..32 {
-            let upper = pair / WIDTH * 2 * WIDTH + pair % WIDTH;
-            let one = self.0[upper].load(simd);
-            let other = self.0[upper + WIDTH].load(simd);
-            let swapped = (one >> WIDTH as u32 ^ other) & low_halves;
-            self.0[upper] = Row::of(one ^ swapped << WIDTH as u32);
-            self.0[upper + WIDTH] = Row::of(other ^ swapped);
-        }
+/// Takes a square apart into the word of each lane.
+#[inline(always)]
+pub(super) fn write_words<S: Simd>(simd: S, square: &mut Square<S>, words: &mut [u64]) {
+    transpose(simd, square);
+    for (row, words) in square.iter().zip(words.chunks_exact_mut(Row::<S>::LEN)) {
+        row.store_slice(words);
+    }
+}
+
+/// Changes between rows and words, by exchanging ever smaller blocks across the diagonal.
+fn transpose<S: Simd>(simd: S, square: &mut Square<S>) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            exchange::<S, 32>(square);
+            exchange::<S, 16>(square);
+            exchange::<S, 8>(square);
+            exchange::<S, 4>(square);
+            exchange::<S, 2>(square);
+            exchange::<S, 1>(square);
+        },
+    );
+}
+
+#[inline(always)]
+fn exchange<S: Simd, const WIDTH: usize>(square: &mut Square<S>) {
+    let low_halves = u64::MAX / ((1 << WIDTH) + 1);
+    for pair in 0..32 {
+        let upper = pair / WIDTH * 2 * WIDTH + pair % WIDTH;
+        let swapped = (square[upper] >> WIDTH as u32 ^ square[upper + WIDTH]) & low_halves;
+        square[upper] ^= swapped << WIDTH as u32;
+        square[upper + WIDTH] ^= swapped;
     }
 }

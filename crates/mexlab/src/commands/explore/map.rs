@@ -12,7 +12,7 @@ use mexlab_core::{
     expr::{Expr, Names},
 };
 use mexlab_heaps::{
-    bulk::{Bulk, Property, Question, Rules, Run, Variant},
+    bulk::{Bulk, Findings, Property, Question, Rules, Run, Variant},
     partizan::{Class, sides},
 };
 use mexlab_runs::{Found, Solver};
@@ -136,9 +136,9 @@ impl<'a> Family<'a> {
             Run::from(Rules { moves: &moves[start..middle], right: &moves[middle..end], start: None })
         };
         let runs: Vec<Run> = small.iter().map(run).collect();
-        let mut found = vec![None; small.len()];
+        let mut found = Findings::default();
         Bulk::new(sets.question).solve(&runs, &mut found, options.budget())?;
-        for ((at, _), found) in small.iter().zip(found) {
+        for ((at, _), found) in small.iter().zip(found.each()) {
             cells[*at] = found.map_or(Cell::Undecided, |found| {
                 let class =
                     || class_number(Class::of(|wanted| found.outcomes().any(|own| own == wanted)).name());

@@ -89,19 +89,22 @@ impl Solver for InBulk {
             };
             let runs: Vec<Run> = batch.runs().map(run).collect();
             let done = study.solve(&runs, budget);
-            for (cell, found) in results.cells(0).iter_mut().zip(study.found()) {
-                *cell = found.map_or(NULL, |found| found.preperiod as i64);
-            }
-            for (cell, found) in results.cells(1).iter_mut().zip(study.found()) {
-                *cell = found.map_or(NULL, |found| found.period as i64);
+            let found = study.found();
+            for (place, lengths) in [found.preperiods(), found.periods()].into_iter().enumerate() {
+                results
+                    .cells(place)
+                    .iter_mut()
+                    .zip(lengths)
+                    .for_each(|(cell, &length)| *cell = length as i64);
             }
             for &(place, property) in &properties {
                 study.tell(property, &runs, results.cells(place), NULL, budget)?;
             }
-            // After a stop, a game with no answer may not have been reached.
-            let unsolved = done.is_ok().then_some(Fate::Undecided);
-            results
-                .set_fates(study.found().iter().map(|found| found.map_or(unsolved, |_| Some(Fate::Proved))));
+            results.prove_all();
+            for game in found.open() {
+                // After a stop, an open game may not have been reached.
+                if done.is_ok() { results.record(game, Fate::Undecided, &[]) } else { results.skip(game) }
+            }
             done
         })
     }
