@@ -143,3 +143,23 @@ impl Arena {
         self.owners[vertex as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::testing::random_lists;
+
+    #[test]
+    fn a_graph_is_reversed_alike_with_bands_and_without() {
+        for size in [4 * BAND - 1, 4 * BAND, 4 * BAND + 1] {
+            let lists = random_lists(&mut Rng::with_seed(size as u64), size, 3);
+            let mut sources = vec![Vec::new(); size];
+            for (from, list) in lists.iter().enumerate() {
+                list.iter().for_each(|&to| sources[to as usize].push(from as Vertex));
+            }
+            assert_eq!(Graph::from_iter(lists).reversed(), Graph::from_iter(sources));
+        }
+    }
+}

@@ -5,6 +5,8 @@
 //! formulas, or one of finitely many that it walks. If the theorem says that it is whole, the cases must also
 //! leave no member out.
 
+use std::collections::BTreeMap;
+
 use mexlab_core::{
     Budget, Error, Fraction, IBig, Result, Source,
     ops::{BitTest, UnsignedAbs},
@@ -167,8 +169,10 @@ impl Theorem {
             })?;
             Ok(task.advance(1)?)
         };
-        // Cases differ greatly in size, so each is a job of its own.
-        Ok(self.cases.par_iter().with_max_len(1).enumerate().map(checked).collect())
+        // Cases differ greatly in size, so each thread takes the next one that is left.
+        let cases = self.cases.iter().enumerate().par_bridge();
+        let verdicts: BTreeMap<usize, Checked<()>> = cases.map(|case| (case.0, checked(case))).collect();
+        Ok(verdicts.into_values().collect())
     }
 
     /// Checks that every member of the family meets the condition of some case.

@@ -1,7 +1,7 @@
 //! The cases of a family with several variables: cones with the same formulas are one case, and are joined
 //! wherever their union is convex.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 
 use mexlab_checker::{
     Class, Condition, Linear, Polynomial, Region,
@@ -155,5 +155,11 @@ pub fn rows(mut results: Results, members: &Condition, names: &[String], budget:
     }
     let common = if let [clause] = &members.0[..] { &clause.inequalities[..] } else { &[] };
     let family = Region::orthant(names.len()).within(common);
-    groups.into_iter().map(|group| group.row(is_tidied, &family, names, budget)).collect()
+    let mut rows: Vec<Row> =
+        groups.into_iter().map(|group| group.row(is_tidied, &family, names, budget)).collect();
+    if !is_tidied {
+        // The checker takes the cases in order, so if its time runs out, it is the narrowest that are lost.
+        rows.sort_by_cached_key(|row| Reverse(row.samples()));
+    }
+    rows
 }

@@ -91,6 +91,7 @@ pub fn prove(mut family: Family, near: Option<&[IBig]>, budget: &Budget) -> Resu
     let variables = &family.variables.clone();
     let is_on_a_line = variables.len() == 1 && !search::first_cells(&members, 1)?.is_empty();
     let searched = if is_on_a_line { line::unbounded(&members) } else { members.clone() };
+    let is_widened = searched != members;
     let mut results = search::run(&rules, &searched, variables.len(), near, budget)?;
     if results.stop.is_none() && results.patches.is_empty() && results.singles.is_empty() {
         return Err(
@@ -106,15 +107,16 @@ pub fn prove(mut family: Family, near: Option<&[IBig]>, budget: &Budget) -> Resu
     walk_a_sample(&rules, &results, budget)?;
     let (samples, mut stop) = (results.samples, results.stop.take());
     let rows = match &variables[..] {
-        [variable] if searched == members => line::rows(results, &members, variable),
-        [variable] => line::with_members(line::rows(results, &searched, variable), &members, variables)?,
+        [variable] if is_widened => {
+            line::with_members(line::rows(results, &searched, variable), &members, variables)?
+        }
+        [variable] => line::rows(results, &members, variable),
         _ => cones::rows(results, &members, variables, budget),
     };
     if near.is_some() {
         family.conditions.extend(rows.first().map(|row| row.condition.clone()));
     }
-    let mut held: Vec<usize> =
-        rows.iter().map(|row| row.patches.iter().map(|patch| patch.samples).sum()).collect();
+    let mut held: Vec<usize> = rows.iter().map(Row::samples).collect();
     let cases = rows.into_iter().map(|row| row.case(variables)).collect();
     let mut theorem = Theorem { family, status: Extent::Partial, cases };
 
@@ -132,8 +134,7 @@ pub fn prove(mut family: Family, near: Option<&[IBig]>, budget: &Budget) -> Resu
         }
     }
 
-    let share =
-        (samples > 0 && searched == members).then(|| held.iter().sum::<usize>() as f64 / samples as f64);
+    let share = (samples > 0 && !is_widened).then(|| held.iter().sum::<usize>() as f64 / samples as f64);
     Ok(Findings { theorem, covered: if stop.is_none() { Some(1.0) } else { share }, stop })
 }
 
@@ -152,6 +153,11 @@ fn reason(refusal: Refusal) -> Result<Error> {
 }
 
 impl Row {
+    /// How many of the random members it holds.
+    fn samples(&self) -> usize {
+        self.patches.iter().map(|patch| patch.samples).sum()
+    }
+
     fn case(self, variables: &[String]) -> Case {
         let [preperiod, period] =
             self.answer.formulas.each_ref().map(|formula| writing::formula(formula, variables));

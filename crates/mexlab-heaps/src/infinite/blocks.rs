@@ -22,7 +22,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    pull::{Block, Moves, SHIFT_COST, TILE},
+    pull::{self, Block, Moves, SHIFT_COST, TILE},
     residues::{self, Split},
     stages::{Layer, Stage},
 };
@@ -132,7 +132,7 @@ impl<'a> Blocks<'a> {
 
 /// Whether so few heaps are free that it pays to start from them.
 fn is_mostly_set(words: &[u64]) -> bool {
-    words.iter().map(|word| word.count_zeros() as usize).sum::<usize>() < 8 * words.len()
+    pull::open(words) < 8 * words.len()
 }
 
 /// Blocks all heaps of a segment but those that are not `taken`, with a row of blocks for each residue.

@@ -14,6 +14,9 @@ use fearless_simd::{Level, dispatch};
 
 use crate::kernel::or_into;
 
+/// The memory for each heap of a table of few values: its digits, and the layers of the stage in hand.
+pub(super) const BYTES_A_VALUE: f64 = 2.0;
+
 #[derive(Default)]
 pub(super) struct Digits {
     planes: Vec<Vec<u64>>,

@@ -186,7 +186,7 @@ impl Infinite {
         };
         let (bytes_each, most) = match self.method.computes(sequence) {
             _ if forbidden.is_some() => (24.0, 1 << 31),
-            Sequence::Values if self.keeps_digits(&end, budget) => (2.0, 1 << 31),
+            Sequence::Values if self.keeps_digits(&end, budget) => (digits::BYTES_A_VALUE, 1 << 31),
             Sequence::Values => (stages::BYTES_A_VALUE, 1 << 31),
             Sequence::Outcomes => (0.3, 1 << 48),
         };

@@ -149,8 +149,8 @@ pub(super) fn probes(moves: &Moves, chosen: &[usize], at: usize, tile: &mut [Blo
     (tried as f64 * PROBE_COST) as u64
 }
 
-/// How many heaps of a tile are not yet blocked.
+/// How many heaps of these words are not yet blocked.
 #[inline(always)]
-pub(super) fn open(tile: &[Block]) -> usize {
-    tile.as_flattened().iter().map(|word| word.count_zeros() as usize).sum()
+pub(super) fn open(blocked: &[u64]) -> usize {
+    blocked.iter().map(|word| word.count_zeros() as usize).sum()
 }

@@ -186,7 +186,7 @@ impl Split {
                 cycles += pull::shifts(simd, taps, &class.plane, sources.clone(), at, tile);
                 continue;
             };
-            let open = pull::open(tile) as f64;
+            let open = pull::open(tile.as_flattened()) as f64;
             if open == 0.0 {
                 break;
             }
