@@ -10,6 +10,7 @@
 //! | `hunt` | short moves and a long period | 8, a word of each to a vector |
 //! | the general period search | any | 1 |
 
+mod divisors;
 mod findings;
 mod hunt;
 mod lanes;

@@ -24,17 +24,15 @@ use mexlab_core::{Budget, Result};
 
 use super::{
     Findings, Found, Question, Sets,
+    divisors::{Parts, Window, last_difference},
     team::{self, Team},
 };
 use crate::{
-    bits::{self, shifted},
+    bits,
     kernel::abreast::{Row, WALKS, shifted_lanes},
 };
 
 const MOST_MOVES: usize = 6;
-
-/// The most different prime factors of a sum of two moves.
-const MOST_PRIMES: usize = 6;
 
 /// The longest walk of sets with more than three moves, in windows. Those that last longer mostly have another
 /// period.
@@ -52,8 +50,7 @@ const SHORT_WINDOW: usize = 4;
 pub(super) struct Sums {
     pub(super) team: Team,
     max_steps: u64,
-    /// For each sum, its quotients by its prime factors, and then zeros.
-    parts: Vec<[u16; MOST_PRIMES]>,
+    parts: Parts,
     /// The rows walked since the last look at the budget.
     unwatched: usize,
 }
@@ -66,6 +63,8 @@ struct Repeats {
     /// The last row in which a term differs from the one that sum before it, and the heaps at which it does.
     rows: Row,
     heaps: Row,
+    /// Under a short window, the least period.
+    periods: Row,
 }
 
 /// A sum of two moves in each game of a team.
@@ -145,7 +144,12 @@ impl<'a> Waiting<'a> {
 
 impl Sums {
     pub fn new(question: Question) -> Self {
-        Self { team: Team::new(question), max_steps: question.max_steps, parts: Vec::new(), unwatched: 0 }
+        Self {
+            team: Team::new(question),
+            max_steps: question.max_steps,
+            parts: Parts::default(),
+            unwatched: 0,
+        }
     }
 
     /// The longest move that it takes in a game of this many moves.
@@ -183,9 +187,7 @@ impl Sums {
         let window = largest.start / 64 + 1;
         let stage = 2 * window + others[others.len() - 1] / 64 + 1;
         self.team.begin(others, largest.start, 3 * window + 1);
-        if self.parts.len() < 128 * window {
-            self.parts = parts_below((256 * window).min(2 * (team::LONGEST + 1)));
-        }
+        self.parts.reach(128 * window);
         // With three moves the preperiod can be half the square of the largest.
         let windows = if others.len() <= 2 { 64 * window + MOST_WINDOWS } else { MOST_WINDOWS };
         let oldest = ((windows * window) as u64).min(self.max_steps / 64 + stage as u64);
@@ -258,7 +260,23 @@ impl Sums {
                 }
             }
         }
-        Repeats { sums: Row::of(repeating), rows: Row::of(rows), heaps: Row::of(heaps) }
+        let periods = if window <= SHORT_WINDOW {
+            self.parts.least_periods(&self.window(window), repeating)
+        } else {
+            none
+        };
+        Repeats {
+            sums: Row::of(repeating),
+            rows: Row::of(rows),
+            heaps: Row::of(heaps),
+            periods: Row::of(periods),
+        }
+    }
+
+    /// The last so many rows.
+    #[inline(always)]
+    fn window(&self, rows: usize) -> Window<'_> {
+        Window { planes: self.planes(), rows: self.team.end() - rows..self.team.end() }
     }
 
     /// The facts of a lane whose last window stood before.
@@ -279,7 +297,10 @@ impl Sums {
         let settled = 64 * (end - 1 - row) as u64 + u64::from(heaps.leading_zeros());
         Found {
             preperiod: if heaps == 0 { 0 } else { comparable.saturating_sub(settled) },
-            period: self.least_period(lane, window, sum).into(),
+            period: match window {
+                ..=SHORT_WINDOW => repeats.periods.0[lane],
+                _ => self.parts.least_period(&self.window(window), lane, sum).into(),
+            },
             max: self.team.max(lane),
             letters: 0,
         }
@@ -295,67 +316,4 @@ impl Sums {
         }
         last
     }
-
-    /// Divides a period by its prime factors for as long as the window still repeats.
-    #[inline(always)]
-    fn least_period(&self, lane: usize, window: usize, mut period: u16) -> u16 {
-        let planes = self.planes();
-        let rows = self.team.end() - window..self.team.end();
-        // One word rules out nearly all divisors, with no branch to mispredict. Under long moves most words are
-        // all ones or all zeros, and those tell little.
-        let is_mixed = |&row: &usize| planes[0][row].0[lane].wrapping_add(1) > 1;
-        let probe = rows.clone().rfind(|row| window <= SHORT_WINDOW || is_mixed(row)).unwrap_or(rows.start);
-        let earlier = &planes[0][..=probe];
-        let is_likely = |distance: u16| {
-            let word = probe - usize::from(distance / 64);
-            let source = shifted(earlier[word - 1].0[lane], earlier[word].0[lane], distance.into());
-            (distance > 0) & (source == earlier[probe].0[lane])
-        };
-        loop {
-            let parts = &self.parts[usize::from(period)];
-            let mut likely = (0..3).fold(0_u64, |likely, at| likely | u64::from(is_likely(parts[at])) << at);
-            if parts[3] > 0 {
-                likely = (3..MOST_PRIMES)
-                    .fold(likely, |likely, at| likely | u64::from(is_likely(parts[at])) << at);
-            }
-            let repeats = |&at: &usize| {
-                planes.iter().all(|plane| last_difference(plane, lane, rows.clone(), parts[at]).is_none())
-            };
-            match bits::ones_of(likely).find(repeats) {
-                Some(at) => period = parts[at],
-                None => return period,
-            }
-        }
-    }
-}
-
-/// The last of these rows in which a lane differs from itself `distance` heaps before, with the heaps that differ.
-#[inline(always)]
-fn last_difference(plane: &[Row], lane: usize, rows: Range<usize>, distance: u16) -> Option<(usize, u64)> {
-    let words = usize::from(distance / 64);
-    let latest = plane.get(rows.clone())?;
-    let earlier = &plane[rows.start - words - 1..][..latest.len()];
-    let mut word = plane[rows.end - words - 1].0[lane];
-    for (at, (here, below)) in latest.iter().zip(earlier).enumerate().rev() {
-        if let heaps @ 1.. = here.0[lane] ^ shifted(below.0[lane], word, distance.into()) {
-            return Some((rows.start + at, heaps));
-        }
-        word = below.0[lane];
-    }
-    None
-}
-
-/// For each number below `end`, its quotients by its prime factors.
-fn parts_below(end: usize) -> Vec<[u16; MOST_PRIMES]> {
-    let mut parts = vec![[0; MOST_PRIMES]; end];
-    let mut counts = vec![0; end];
-    for prime in 2..end {
-        if counts[prime] == 0 {
-            for (part, number) in (1..).zip((prime..end).step_by(prime)) {
-                parts[number][counts[number]] = part;
-                counts[number] += 1;
-            }
-        }
-    }
-    parts
 }

@@ -65,7 +65,7 @@ impl Lanes {
     /// all periods are sums.
     #[inline]
     pub fn longest(moves: usize) -> usize {
-        if moves <= 3 { 20 * moves } else { LONGEST }
+        if moves <= 3 { 21 * moves } else { LONGEST }
     }
 
     /// Solves those of the games that repeat soon enough. They come in the order of their numbers, and all of
