@@ -353,7 +353,7 @@ def survey(
     max_steps: Leave a ruleset undecided past N heaps [default: 1e9]
     out: Store a row for each ruleset as Parquet, and resume from it
     shard: Do share I of N, counted from 1
-    totals: Also show the sums, and the records beside a check
+    totals: Also show the totals of the columns, and the records beside a check
     format: text for the summary (the default); csv or latex for the rows; bfile or oeis for one column
     column: What --format writes of each ruleset [default for the OEIS: period]
     offset: The index of the first term, in a b-file or for --compare

@@ -65,7 +65,7 @@ fn openings(start: Start, request: &Request) -> Result<Solution> {
         start.openings(request.outcomes, &request.budget)?;
     let line = |Opening { name, wins, replies, .. }: &Opening| match replies {
         _ if *wins => format!("{name} wins"),
-        Some(replies) => format!("{name} loses to {}", replies.join(" ")),
+        Some(replies) => format!("{name} loses to the reply {}", replies.join(" or ")),
         None => format!("{name} loses"),
     };
     let record = |(opening, size): (&Opening, usize)| {

@@ -146,10 +146,10 @@ fn board(game: MinMax, p: Option<Fraction>, options: &Options, report: &mut Repo
     let moves = winning(replies.each_ref().map(Vec::is_empty));
     let facts = Facts::new().with("winner", if moves.is_empty() { "Bob" } else { "Alice" });
     let wording = [0, 1].map(|first| match &replies[first][..] {
-        [] => format!("none to {first}"),
-        [reply] => format!("{reply} to {first}"),
-        _ => format!("either to {first}"),
+        [] => format!("after {first}, Bob loses"),
+        [reply] => format!("after {first}, Bob wins with {reply}"),
+        _ => format!("after {first}, Bob wins with either move"),
     });
-    learn(report, facts.with("moves", moves).with("replies", replies.to_vec()).shown_as(wording.join(", ")));
+    learn(report, facts.with("moves", moves).with("replies", replies.to_vec()).shown_as(wording.join("\n")));
     Ok(())
 }

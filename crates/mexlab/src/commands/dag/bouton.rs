@@ -69,7 +69,6 @@ pub(super) fn report(
         .hidden()
         .with("stock", stock.len())
         .with("tests", tests.len());
-    let note =
-        "each separation is proved by a witness, which --json lists; a merger holds only for these tests";
+    let note = "--json lists a test that tells each two classes apart; the members of one class may still differ under other tests";
     Ok(Report::new(Claim::new(Status::Observed, "signatures").noting(note), facts))
 }

@@ -57,7 +57,8 @@ const ROWS: Flag = Flag::valued(
 const COLUMN: Flag =
     Flag::valued("column", "EXPR", "What --format writes of each ruleset [default for the OEIS: period]")
         .repeating();
-const TOTALS: Flag = Flag::switch("totals", "Also show the sums, and the records beside a check");
+const TOTALS: Flag =
+    Flag::switch("totals", "Also show the totals of the columns, and the records beside a check");
 
 const FLAGS: &[&Flag] = &[
     &MAX, &RANGE, &OUTCOMES, &MISERE, &START, &WHERE, &CHECK, &TOP, &BY, &MAX_STEPS, &OUT, &SHARD, &TOTALS,

@@ -25,6 +25,8 @@ fn record(engine: &mexlab_survey::Survey, row: &Row) -> Facts {
     })
 }
 
+const RECORDS_A_LINE: usize = 4;
+
 /// Rows as records, with a line for people for each of the first few.
 struct Listed {
     records: Vec<Datum>,
@@ -123,7 +125,7 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
         .rev()
         .take(24)
         .rev()
-        .map(|row| format!("{}:{}", row.cells[engine.first_fixed()], row.score))
+        .map(|row| format!("{} at {}", row.score, row.cells[engine.first_fixed()]))
         .collect();
     latest.splice(0..0, (records.len() > latest.len()).then(|| "...".to_owned()));
     let mut by_largest = Listed::new(survey, records, 0, true);
@@ -133,7 +135,8 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
         .shown_as(if latest.is_empty() || !shows_maxima {
             String::new()
         } else {
-            format!("by largest move, {}", latest.join(" "))
+            let lines: Vec<String> = latest.chunks(RECORDS_A_LINE).map(|some| some.join(", ")).collect();
+            format!("by largest move:\n{}", lines.join(",\n"))
         })
         .with_some("out", survey.options.all(&OUT).last());
 
