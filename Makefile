@@ -40,5 +40,5 @@ lint: $(VENV)/ready
 
 $(VENV)/ready: python/requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet -r python/requirements-dev.txt
+	$(BIN)/pip install --quiet --no-compile -r python/requirements-dev.txt
 	touch $@

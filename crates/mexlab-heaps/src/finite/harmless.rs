@@ -6,11 +6,10 @@
 //! clashes of all steps are counted at once: they are the correlation of each value's heaps with themselves.
 //!
 //! # Cost
-//! For n heaps with k values, about n steps if few are harmless, and at most k n log n otherwise. The counts are
-//! exact by the same bound as in [`crate::infinite`]'s convolution.
+//! For n heaps with k values, about n steps if few are harmless, and at most k n log n otherwise.
 
-use mexlab_core::{Budget, Error, Result};
-use realfft::{FftError, RealFftPlanner};
+use mexlab_core::{Budget, Result, bits};
+use mexlab_fourier::{Fourier, Spectrum};
 
 /// The heaps that are compared at a time.
 const CHUNK: usize = 64;
@@ -28,7 +27,7 @@ const TRANSFORM_BYTES: f64 = 56.0;
 pub(super) fn harmless_steps(values: &[u32], length: usize, budget: &Budget) -> Result<Vec<usize>> {
     let size = values.len().next_power_of_two() as f64;
     let transforms = 2.0 * f64::from(values.iter().copied().max().unwrap_or(0) + 1);
-    let can_transform = size <= 2_f64.powi(33) && budget.fits(size * TRANSFORM_BYTES);
+    let can_transform = size <= mexlab_fourier::LONGEST as f64 && budget.fits(size * TRANSFORM_BYTES);
     let patience = if can_transform { transforms * size * TRANSFORM_COST } else { f64::INFINITY };
     by_comparison(values, length, patience, budget)?
         .map_or_else(|| by_correlation(values, length, budget), Ok)
@@ -76,26 +75,19 @@ fn by_comparison(
 }
 
 fn by_correlation(values: &[u32], length: usize, budget: &Budget) -> Result<Vec<usize>> {
-    let failed = |cause: FftError| Error::input(format!("the correlation failed: {cause}"));
     let size = values.len().next_power_of_two();
-    let mut planner = RealFftPlanner::<f64>::new();
-    let forward = planner.plan_fft_forward(size);
-    let mut signal = forward.make_input_vec();
-    let [mut lower, mut upper, mut sum] = [(); 3].map(|()| forward.make_output_vec());
+    let mut fourier = Fourier::default();
+    let mut clashes = Spectrum::empty(size);
     for value in 0..=values.iter().copied().max().unwrap_or(0) {
-        for (heaps, spectrum) in [(&values[..length], &mut lower), (values, &mut upper)] {
-            signal.fill(0.0);
-            signal.iter_mut().zip(heaps).for_each(|(entry, &own)| *entry = f64::from(own == value));
-            forward.process(&mut signal, spectrum).map_err(failed)?;
-            budget.check()?;
-        }
-        for (sum, (lower, upper)) in sum.iter_mut().zip(lower.iter().zip(&upper)) {
-            *sum += lower.conj() * upper;
-        }
+        let mut heaps_below = |end: usize| {
+            budget
+                .check()
+                .map(|()| fourier.spectrum(size, &mut (0..end).filter(|&heap| values[heap] == value)))
+        };
+        clashes.add_differences(&heaps_below(values.len())?, &heaps_below(length)?);
     }
-    planner.plan_fft_inverse(size).process(&mut sum, &mut signal).map_err(failed)?;
-    // The inverse transform leaves a factor of the size.
-    Ok((1..values.len() - length).filter(|&step| signal[step] < size as f64 / 2.0).collect())
+    let clashing = fourier.members(clashes);
+    Ok((1..values.len() - length).filter(|&step| !bits::get(&clashing, step)).collect())
 }
 
 #[cfg(test)]

@@ -1,12 +1,7 @@
 //! Eppstein's method: solve the first half, convolve it with the moves to block the second, solve that.
 //!
 //! # Idea
-//! Write the chosen heaps and the moves as polynomials with coefficients 0 and 1. The coefficient of x^h in
-//! their product counts the moves from h to a chosen heap, and a Fourier transform gives all of them at once.
-//!
-//! The transforms are in double precision, and only zero against non-zero matters. For 0/1 vectors of length
-//! n the error is below 20 n log2(n) 2^-53 (Percival, Math. Comp. 72, 2003), which is under 0.001 for
-//! n <= 2^33. So comparing with one half is exact.
+//! A heap is blocked if it is the sum of a chosen heap and a move, and [`mexlab_fourier`] finds all such sums at once.
 //!
 //! # Layout
 //! ```text
@@ -17,8 +12,8 @@
 //! # Cost
 //! O(n log^2 n) for n heaps, whatever the moves, and 80 bytes for each heap.
 
-use mexlab_core::{Error, Result, Task};
-use realfft::{RealFftPlanner, num_complex::Complex};
+use mexlab_core::{Result, Task};
+use mexlab_fourier::{Fourier, Spectrum};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -38,14 +33,14 @@ const LEVEL_COST: f64 = 30.0;
 
 pub(super) struct Convolution<'a> {
     stage: &'a Stage<'a>,
-    planner: Option<RealFftPlanner<f64>>,
+    fourier: Option<Fourier>,
     /// The transform of the moves, by its length.
-    spectra: FxHashMap<usize, Vec<Complex<f64>>>,
+    spectra: FxHashMap<usize, Spectrum>,
 }
 
 impl<'a> Convolution<'a> {
     pub fn new(stage: &'a Stage<'a>) -> Self {
-        Self { stage, planner: None, spectra: FxHashMap::default() }
+        Self { stage, fourier: None, spectra: FxHashMap::default() }
     }
 
     /// Roughly the cycles that a heap of the stage takes.
@@ -55,7 +50,11 @@ impl<'a> Convolution<'a> {
 
     /// The memory for a table of this many heaps; without limit where the error bound ends.
     pub fn bytes_for(heaps: usize) -> f64 {
-        if heaps as u64 > 1 << 33 { f64::INFINITY } else { 80.0 * heaps.next_power_of_two() as f64 }
+        if heaps as u64 > mexlab_fourier::LONGEST {
+            f64::INFINITY
+        } else {
+            80.0 * heaps.next_power_of_two() as f64
+        }
     }
 
     pub fn bytes(&self) -> f64 {
@@ -88,34 +87,16 @@ impl<'a> Convolution<'a> {
         let sources = layer.done - start;
         let targets = blocked.len() * BLOCK_BITS;
         let length = (sources + targets).next_power_of_two();
-        let planner = self.planner.get_or_insert_with(RealFftPlanner::new);
-        let forward = planner.plan_fft_forward(length);
-        let inverse = planner.plan_fft_inverse(length);
-        let failed = |cause: realfft::FftError| Error::input(format!("the convolution failed: {cause}"));
-        let mut signal = forward.make_input_vec();
-        let mut transform = |ones: &mut dyn Iterator<Item = usize>| {
-            let mut spectrum = forward.make_output_vec();
-            signal.fill(0.0);
-            ones.for_each(|place| signal[place] = 1.0);
-            forward
-                .process(&mut signal, &mut spectrum)
-                .map_err(failed)
-                .and_then(|()| self.stage.budget.check())
-                .map(|()| spectrum)
-        };
-        if !self.spectra.contains_key(&length) {
-            let spectrum =
-                transform(&mut self.stage.moves.iter().copied().take_while(|&step| step < length))?;
-            self.spectra.insert(length, spectrum);
-        }
-        let mut product = transform(&mut bits::ones(layer.between(start, layer.done)))?;
-        product.iter_mut().zip(&self.spectra[&length]).for_each(|(term, factor)| *term *= factor);
-        inverse.process(&mut product, &mut signal).map_err(failed)?;
-        // The inverse transform leaves a factor of the length.
-        let half = length as f64 / 2.0;
-        for (word, counts) in blocked.as_flattened_mut().iter_mut().zip(signal[sources..].chunks_exact(64)) {
-            *word |= counts.iter().rev().fold(0, |word, &count| word << 1 | u64::from(count > half));
-        }
+        let Stage { moves, budget, .. } = self.stage;
+        let fourier = self.fourier.get_or_insert_default();
+        let moves = self.spectra.entry(length).or_insert_with(|| {
+            fourier.spectrum(length, &mut moves.iter().copied().take_while(|&step| step < length))
+        });
+        budget.check()?;
+        let mut sums = fourier.spectrum(length, &mut bits::ones(layer.between(start, layer.done)));
+        budget.check()?;
+        sums.multiply(moves);
+        or_into(blocked.as_flattened_mut(), &fourier.members(sums)[sources / 64..]);
         Ok(())
     }
 }
