@@ -4,7 +4,12 @@ BIN := $(VENV)/bin
 
 .PHONY: test quick test-rust test-python test-browser lint
 
-test: test-rust test-python
+# The Python half uses one core, so it runs beside the Rust half.
+test:
+	$(MAKE) --no-print-directory --jobs=2 test-rust test-python
+
+# Cargo would take those two jobs for its own limit.
+unexport MAKEFLAGS MFLAGS
 
 # For the round of edit and test: the tests of the command, without the slow ones and those that run every example.
 # `make quick CRATE=heaps` runs the unit tests of one crate instead.
@@ -20,10 +25,11 @@ endif
 test-rust:
 	cargo test --locked --workspace --exclude mexlab-fuzz --no-fail-fast
 
-# PATH makes the notebooks' kernel the environment's own Python.
+# PATH makes the notebooks' kernel the environment's own Python. Each kernel and worker imports the large libraries,
+# so their bytecode is always kept.
 test-python: $(VENV)/ready
 	VIRTUAL_ENV="$(CURDIR)/$(VENV)" $(BIN)/maturin develop --locked --quiet --features share-test-build
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -q
+	PATH="$(CURDIR)/$(BIN):$$PATH" PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q
 
 # The explorer's page. This needs Node and Chromium, so it is no part of `test`.
 test-browser:

@@ -46,10 +46,17 @@ impl Spectrum {
 }
 
 /// The plans of the transforms so far, and their buffer.
-#[derive(Default)]
 pub struct Fourier {
     planner: RealFftPlanner<f64>,
     signal: Vec<f64>,
+}
+
+impl Default for Fourier {
+    // Inlined, this would compile the transforms again in every crate that calls it.
+    #[inline(never)]
+    fn default() -> Self {
+        Self { planner: RealFftPlanner::new(), signal: Vec::new() }
+    }
 }
 
 impl Fourier {
