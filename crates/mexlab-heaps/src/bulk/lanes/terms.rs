@@ -121,8 +121,8 @@ impl<S: Simd> Terms<S> {
         // A new digit is 0, whatever its buffer holds.
         let known = all_if(simd, digit < self.digits_used);
         let mut higher = none(simd);
-        for group in 0..groups {
-            let mut left = if value == 1 { complement::<S>(self.losing[below + group]) } else { free[group] };
+        for (group, free) in free.iter_mut().enumerate() {
+            let mut left = if value == 1 { complement::<S>(self.losing[below + group]) } else { *free };
             if value == 1 {
                 self.digits[group] = left;
             }
@@ -138,7 +138,7 @@ impl<S: Simd> Terms<S> {
                 *digit = *digit & known ^ left[heap];
                 higher |= left[heap];
             }
-            free[group] = left;
+            *free = left;
         }
         higher
     }
