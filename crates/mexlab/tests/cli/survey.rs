@@ -98,6 +98,14 @@ fn small_surveys_print_csv_and_draw_maps() {
 }
 
 #[test]
+fn a_long_record_stays_on_one_line() {
+    let out = run("survey 1,c --max 2300 --range c=2293..2300 --by 1000*c").out;
+    for largest in 2293..=2300 {
+        assert!(out.contains(&format!("{largest}000 at {largest}")), "{out}");
+    }
+}
+
+#[test]
 fn of_equal_periods_the_first_ruleset_is_the_record_in_whatever_order_they_are_solved() {
     for family in ["a,b:c,d --max 12", "a,b,c,d --max 30 --outcomes"] {
         let csv = run(&format!("survey {family} --format csv --column largest --column period")).out;

@@ -25,7 +25,13 @@ fn record(engine: &mexlab_survey::Survey, row: &Row) -> Facts {
     })
 }
 
-const RECORDS_A_LINE: usize = 4;
+/// The records in rows of up to four, short enough to stand beside any key.
+fn in_rows(records: &[String]) -> String {
+    const ROOM: usize = 56;
+    let widest = records.iter().map(String::len).max().unwrap_or(0) + ", ".len();
+    let rows: Vec<String> = records.chunks((ROOM / widest).clamp(1, 4)).map(|row| row.join(", ")).collect();
+    rows.join(",\n")
+}
 
 /// Rows as records, with a line for people for each of the first few.
 struct Listed {
@@ -135,8 +141,7 @@ pub(super) fn of(survey: &Survey, summary: &Summary, stop: Option<Error>) -> Res
         .shown_as(if latest.is_empty() || !shows_maxima {
             String::new()
         } else {
-            let lines: Vec<String> = latest.chunks(RECORDS_A_LINE).map(|some| some.join(", ")).collect();
-            format!("by largest move:\n{}", lines.join(",\n"))
+            format!("by largest move:\n{}", in_rows(&latest))
         })
         .with_some("out", survey.options.all(&OUT).last());
 
